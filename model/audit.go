@@ -1,0 +1,82 @@
+package model
+
+const impure = "is impure: the same state and input gave different results; " +
+	"look for a range over a map, a random number, a clock, or a variable outside the state"
+
+// An Auditor calls a machine, and repeats calls to catch impure code.
+//
+// Go iterates a map of two keys in the same order seven times out of eight, so
+// one repeat proves little. The auditor repeats 16 times, or 64 if the data has
+// maps or a rule is among the first few times that it fires. After Thorough
+// calls it repeats ever less often, so that its cost grows only logarithmically.
+type Auditor struct {
+	Thorough int
+	calls    int
+	credit   float64
+	fired    []uint8
+}
+
+// Init is [Machine.Init], audited.
+func (a *Auditor) Init(m Machine, pos int) (Local, error) {
+	first, err := m.Init(pos)
+	for i := a.repeats(m, nil); i > 0 && err == nil; i-- {
+		var again Local
+		if again, err = m.Init(pos); err == nil && again != first {
+			err = &Fault{culprit(m.Traits(), "Init", pos), impure}
+		}
+	}
+	return first, err
+}
+
+// Fire is [Machine.Fire], audited.
+func (a *Auditor) Fire(m Machine, pos int, s Local, inbox []Letter[Message]) ([]Outcome, error) {
+	first, err := m.Fire(pos, s, inbox)
+	for i := a.repeats(m, first); i > 0 && err == nil; i-- {
+		var again []Outcome
+		if again, err = m.Fire(pos, s, inbox); err != nil {
+			break
+		}
+		if rule, differ := firstDifference(first, again); differ {
+			name := "Roused or a guard"
+			if rule >= 0 {
+				name = m.Traits().Rules[rule]
+			}
+			err = &Fault{culprit(m.Traits(), name, pos), impure}
+		}
+	}
+	return first, err
+}
+
+func (a *Auditor) repeats(m Machine, outcomes []Outcome) int {
+	t, worth := m.Traits(), 16.0
+	if a.fired == nil {
+		a.fired = make([]uint8, len(t.Rules))
+	}
+	if t.HasMaps {
+		worth = 64
+	}
+	for i := range outcomes {
+		if r := outcomes[i].Rule; r >= 0 && a.fired[r] < 2 {
+			a.fired[r]++
+			worth = 64
+		}
+	}
+	a.calls++
+	a.credit += worth * min(1, float64(a.Thorough)/float64(a.calls))
+	n := int(a.credit)
+	a.credit -= float64(n)
+	return n
+}
+
+// firstDifference returns the rule of the first outcome on which two lists disagree.
+func firstDifference(a, b []Outcome) (rule int, differ bool) {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	for i := range a {
+		if i == len(b) || !a[i].equal(&b[i]) {
+			return a[i].Rule, true
+		}
+	}
+	return 0, false
+}

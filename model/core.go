@@ -1,0 +1,215 @@
+package model
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/recount/recount/state"
+	"github.com/recount/recount/topology"
+)
+
+// core is what the machines of all execution models share: encoding a node, and
+// running rules of node type N on private copies of it.
+//
+// A Local is the flags, the messages set aside, and then the user's state.
+type core[N, S, M any] struct {
+	firing[M]
+	traits Traits
+	states *state.Codec[S]
+	init   func(Self) S
+	status func(S) Status
+	rules  []Rule[N]
+	sleeps func(pos int) bool
+
+	node    N
+	inNode  *S     // where node keeps its state
+	refresh func() // sets the rest of node afresh
+	running string // the rule or hook to blame for a panic
+
+	current S // the state so far in this step; a copy source only if flat
+	encoded []byte
+	aside   []Letter[Message]
+	enabled []int
+	links   []Link
+}
+
+func (c *core[N, S, M]) bind(g topology.Graph, rules []Rule[N], init func(Self) S, status func(S) Status) (err error) {
+	if err := g.Err(); err != nil {
+		return err
+	}
+	if c.states, err = state.NewCodec[S]("state"); err != nil {
+		return err
+	}
+	if c.messages, err = state.NewCodec[M]("message"); err != nil {
+		return err
+	}
+	if len(rules) == 0 {
+		return errors.New("the algorithm has no rules: list some in Rules")
+	}
+	names := make([]string, len(rules))
+	for i, r := range rules {
+		if r.name == "" || slices.Contains(names[:i], r.name) {
+			return fmt.Errorf("rule %d is named %q: give each rule a name of its own, since traces go by names", i+1, r.name)
+		}
+		names[i] = r.name
+	}
+	c.traits = Traits{
+		Graph: g, State: reflect.TypeFor[S](), Rules: names, Elects: status != nil,
+		HasMaps: c.states.HasMaps() || c.messages.HasMaps(),
+	}
+	c.graph, c.rules, c.init, c.status = &c.traits.Graph, rules, init, status
+	return nil
+}
+
+func (c *core[N, S, M]) Traits() *Traits { return &c.traits }
+
+func (c *core[N, S, M]) self() Self {
+	self := selfAt(c.graph, c.pos, c.links)
+	c.links = self.Links
+	return self
+}
+
+// blame turns a panic in users' code into a fault.
+func (c *core[N, S, M]) blame(err *error) {
+	if p := recover(); p != nil {
+		*err = Recovered(culprit(&c.traits, c.running, c.pos), p)
+	}
+}
+
+func culprit(t *Traits, running string, pos int) string {
+	if slices.Contains(t.Rules, running) {
+		running = fmt.Sprintf("rule %q", running)
+	}
+	return running + " of node " + t.Graph.Name(pos)
+}
+
+func (c *core[N, S, M]) Init(pos int) (_ Local, err error) {
+	defer c.blame(&err)
+	c.pos, c.running, c.flags, c.aside = pos, "Init", 0, c.aside[:0]
+	var first S
+	if c.init != nil {
+		first = c.init(c.self())
+	}
+	if c.sleeps != nil && c.sleeps(pos) {
+		c.flags = asleep
+	}
+	*c.inNode = first
+	c.commit()
+	return c.local(), nil
+}
+
+// open splits a Local, appending the messages set aside to a slice.
+func open(s Local, aside []Letter[Message]) (flags byte, _ []Letter[Message], user string) {
+	count, rest := state.Uvarint(string(s[1:]))
+	for range count {
+		from, after := state.Uvarint(rest)
+		msg, after := state.CutString(after)
+		aside, rest = append(aside, Letter[Message]{Link(from), Message(msg)}), after
+	}
+	return s[0], aside, rest
+}
+
+func (c *core[N, S, M]) local() Local {
+	c.buffer = binary.AppendUvarint(append(c.buffer[:0], c.flags), uint64(len(c.aside)))
+	for _, l := range c.aside {
+		c.buffer = state.AppendString(binary.AppendUvarint(c.buffer, uint64(l.From)), l.Msg)
+	}
+	c.buffer = append(c.buffer, c.encoded...)
+	return Local(c.buffer)
+}
+
+func (c *core[N, S, M]) Inspect(s Local) Snapshot {
+	flags, aside, user := open(s, nil)
+	value := new(S)
+	c.states.Decode(user, value)
+	return Snapshot{reflect.ValueOf(value).Elem(), flags&asleep != 0, flags&halted != 0, aside}
+}
+
+func (c *core[N, S, M]) Read(m Message) reflect.Value {
+	value := new(M)
+	c.messages.Decode(string(m), value)
+	return reflect.ValueOf(value).Elem()
+}
+
+func (c *core[N, S, M]) Status(s Local) Status {
+	_, _, user := open(s, nil)
+	c.states.Decode(user, c.inNode)
+	return c.status(*c.inNode)
+}
+
+// enumerate collects the outcomes of a step. run makes one pass through it, and
+// reports whether that pass is a step.
+func (c *core[N, S, M]) enumerate(pos int, s Local, run func() bool) (outcomes []Outcome, err error) {
+	if s[0]&halted != 0 {
+		return nil, nil
+	}
+	defer c.blame(&err)
+	c.pos, c.script, c.at = pos, c.script[:0], 0
+	for more := true; more; more = c.advance() {
+		var user string
+		c.flags, c.aside, user = open(s, c.aside[:0])
+		c.encoded, c.outcome = append(c.encoded[:0], user...), Outcome{}
+		if c.states.Flat() {
+			c.states.Decode(user, &c.current)
+		}
+		if !run() {
+			continue
+		}
+		if len(outcomes) == maxOutcomes {
+			misuse("has more than %d outcomes in one step: choose among fewer", maxOutcomes)
+		}
+		c.outcome.Next = c.local()
+		outcomes = append(outcomes, c.outcome)
+	}
+	return outcomes, nil
+}
+
+// lend readies a private copy of the node for users' code.
+func (c *core[N, S, M]) lend(name string, acting bool) *N {
+	c.running, c.acting = name, acting
+	c.refresh()
+	if c.states.Flat() {
+		*c.inNode = c.current
+	} else {
+		c.states.Decode(string(c.encoded), c.inNode)
+	}
+	return &c.node
+}
+
+// act runs an action and keeps the state that it leaves.
+func (c *core[N, S, M]) act(name string, do func(*N)) {
+	if do != nil {
+		do(c.lend(name, true))
+		c.commit()
+	}
+}
+
+func (c *core[N, S, M]) commit() {
+	var err error
+	if c.encoded, err = c.states.Append(c.encoded[:0], c.inNode); err != nil {
+		misuse("leaves what cannot be a state: %v", err)
+	}
+	c.current = *c.inNode
+}
+
+// pick branches over the rules that have one of two triggers and whose guards
+// hold, and returns the one taken.
+func (c *core[N, S, M]) pick(a, b trigger) (rule int, ok bool) {
+	c.enabled = c.enabled[:0]
+	for i := range c.rules {
+		r := &c.rules[i]
+		if (r.trigger == a || r.trigger == b) && (r.guard == nil || r.guard(c.lend(r.name, false))) {
+			c.enabled = append(c.enabled, i)
+		}
+	}
+	if len(c.enabled) == 0 {
+		return 0, false
+	}
+	c.running = c.rules[c.enabled[0]].name
+	return c.enabled[c.branch(len(c.enabled))], true
+}
+
+func (c *core[N, S, M]) fire(rule int) { c.act(c.rules[rule].name, c.rules[rule].do) }

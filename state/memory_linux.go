@@ -1,0 +1,44 @@
+package state
+
+import (
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	canMap   = true
+	hugePage = 2 << 20
+)
+
+// remap returns a zero-filled mapping of at least size bytes that starts with
+// the contents of old. Huge pages make random access much faster.
+func remap(old []byte, size int) (mapped []byte, err error) {
+	size = (size + hugePage - 1) / hugePage * hugePage
+	if old == nil {
+		mapped, err = unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	} else {
+		mapped, err = unix.Mremap(old, size, unix.MREMAP_MAYMOVE)
+	}
+	if err == nil {
+		_ = unix.Madvise(mapped, unix.MADV_HUGEPAGE) // only a hint
+	}
+	return mapped, err
+}
+
+func unmap(mapped []byte) { _ = unix.Munmap(mapped) } // fails only on what remap did not return
+
+// MachineMemory returns the bytes of memory that the machine has, or that its
+// container allows.
+func MachineMemory() int64 {
+	var info unix.Sysinfo_t
+	_ = unix.Sysinfo(&info) // fails only on a bad pointer
+	total := int64(info.Totalram) * int64(info.Unit)
+	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max") // absent outside a container
+	if allowed, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64); err == nil {
+		return min(total, allowed)
+	}
+	return total
+}
