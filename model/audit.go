@@ -80,3 +80,8 @@ func firstDifference(a, b []Outcome) (rule int, differ bool) {
 	}
 	return 0, false
 }
+
+// Unrepeatable is the fault of a node that does not do again what it did before.
+func Unrepeatable(m Machine, pos int) error {
+	return &Fault{culprit(m.Traits(), "a rule", pos), impure}
+}

@@ -161,6 +161,8 @@ func (c *core[N, S, M]) enumerate(pos int, s Local, run func() bool) (outcomes [
 		if len(outcomes) == maxOutcomes {
 			misuse("has more than %d outcomes in one step: choose among fewer", maxOutcomes)
 		}
+		// Only the order within a channel matters, so ranging over a map of links is pure.
+		slices.SortStableFunc(c.outcome.Sends, func(a, b Send) int { return a.Channel - b.Channel })
 		c.outcome.Next = c.local()
 		outcomes = append(outcomes, c.outcome)
 	}

@@ -1,0 +1,16 @@
+// Package algorithms is the catalogue: the algorithms of a survey of leader
+// election and of a lecture, one to a file, written with the public API alone.
+//
+// The working version of each is correct as far as it has been checked. Where the
+// source's figure is not, the variant "printed" follows the figure, and the
+// repair is ours. The original papers were not consulted.
+package algorithms
+
+import "github.com/recount/recount"
+
+// All returns the catalogue.
+func All() []recount.Algorithm {
+	return []recount.Algorithm{
+		ChangRoberts,
+	}
+}

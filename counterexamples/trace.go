@@ -1,0 +1,139 @@
+// Package counterexamples holds runs as people read and keep them.
+//
+// A [Trace] names its steps by node, rule and link, so it outlives the search
+// that found it and changes to the algorithm. [Record] makes one, [Replay] runs
+// it on the plain interpreter, [Trace.String] tells it as a story, and
+// [Trace.Save] and [Load] keep it in a file.
+package counterexamples
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/state"
+	"github.com/recount/recount/topology"
+)
+
+// Format is the version of the JSON form of a [Trace].
+const Format = 1
+
+// A Trace is a run of one instance of an algorithm.
+type Trace struct {
+	Format   int      `json:"format"`
+	Instance Instance `json:"instance"`
+	// Property is the one that the run violates, if it is a counterexample.
+	Property string `json:"property,omitempty"`
+	// Summary says what is wrong at the end of the run, or why it is of interest.
+	Summary string      `json:"summary,omitempty"`
+	Initial []NodeState `json:"initial"`
+	// Steps have one move each, or in lock-step one for each node that moves.
+	Steps [][]Move `json:"steps"`
+	// LoopStart, if set, is the index of the step that follows the last one again.
+	LoopStart *int        `json:"loop_start,omitempty"`
+	Final     []NodeState `json:"final"`
+}
+
+// An Instance says what was checked.
+type Instance struct {
+	Algorithm string            `json:"algorithm,omitempty"` // empty for a system without a name
+	Variant   string            `json:"variant,omitempty"`
+	Set       map[string]string `json:"set,omitempty"`
+	topology.Description
+}
+
+// A Move is what one node does in a step. Replay goes by the fields up to
+// Retried, and fills in the others.
+type Move struct {
+	Node     int         `json:"node"`               // its id
+	Position *int        `json:"position,omitempty"` // set where ids repeat
+	Rule     string      `json:"rule"`
+	Link     *model.Link `json:"link,omitempty"`    // on which the message came
+	Choices  []int       `json:"choices,omitempty"` // what Choose returned
+	Retried  []string    `json:"retried,omitempty"` // the rules that then took deferred messages
+
+	Takes   []Mail   `json:"takes,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+	Sends   []Mail   `json:"sends,omitempty"`
+	Roused  bool     `json:"roused,omitempty"` // the message woke the node
+	Halts   bool     `json:"halts,omitempty"`
+}
+
+// Mail is a message, and the node that it comes from or goes to.
+type Mail struct {
+	Peer    string `json:"peer"`
+	Message string `json:"message"`
+}
+
+// A Change is a part of a node's state that a move changed.
+type Change struct {
+	Field string `json:"field"` // its path, or "" for the whole state
+	From  string `json:"from"`
+	To    string `json:"to"`
+}
+
+// A NodeState is a node in a configuration.
+type NodeState struct {
+	Node    string `json:"node"`
+	State   string `json:"state"`
+	Asleep  bool   `json:"asleep,omitempty"`
+	Halted  bool   `json:"halted,omitempty"`
+	Aside   []Mail `json:"aside,omitempty"`   // messages that it has set aside
+	Waiting []Mail `json:"waiting,omitempty"` // messages in its inbound links
+}
+
+// Record returns the trace of a run, with only what [Replay] goes by. loop is the
+// index of the step to which the run returns, or -1.
+func Record(m model.Machine, steps []model.Step, loop int) *Trace {
+	t := &Trace{Format: Format, Steps: make([][]Move, len(steps))}
+	t.Instance.Description = m.Traits().Graph.Describe()
+	n := newNarrator(m)
+	for i, step := range steps {
+		t.Steps[i] = n.identify(step)
+	}
+	if loop >= 0 {
+		t.LoopStart = &loop
+	}
+	return t
+}
+
+// String returns the arguments that select the instance in the recount command,
+// quoted for a POSIX shell.
+func (in Instance) String() string {
+	var args []string
+	if in.Algorithm != "" {
+		args = append(args, in.Algorithm)
+	}
+	args = append(args, in.Flags()...)
+	if in.Variant != "" {
+		args = append(args, "--variant", in.Variant)
+	}
+	for _, key := range slices.Sorted(maps.Keys(in.Set)) {
+		args = append(args, "--set", key+"="+in.Set[key])
+	}
+	for i, arg := range args {
+		args[i] = Quote(arg)
+	}
+	return strings.Join(args, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w.,:=/@+-]+$`)
+
+// Quote returns s as one word of a POSIX shell command.
+func Quote(s string) string {
+	if plainWord.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(state.Printable(s), "'", `'\''`) + "'"
+}
+
+// name returns what [topology.Graph.Name] calls the mover.
+func (m *Move) name() string {
+	if m.Position != nil {
+		return strconv.Itoa(m.Node) + "@" + strconv.Itoa(*m.Position)
+	}
+	return strconv.Itoa(m.Node)
+}

@@ -1,0 +1,109 @@
+package explore
+
+import "slices"
+
+// An edge is a step between numbered states.
+type edge struct {
+	from, to uint32
+	label
+}
+
+// A Weight is a cost that adds up along a run.
+type Weight int
+
+// The costs that every step has.
+const (
+	Messages Weight = iota // the messages that it sends
+	Steps                  // one
+)
+
+func (l label) cost(w Weight) uint32 {
+	if w == Messages {
+		return l.sent
+	}
+	return l.steps
+}
+
+// edgesOf calls yield for each edge out of n states, in a fixed order for each
+// state. States that have not been expanded have none.
+func (g *Graph) edgesOf(w *worker, n int, nth func(i int) uint32, yield func(edge)) {
+	expanded := g.expanded()
+	for i := range n {
+		if s := nth(i); s < expanded {
+			w.expand(g.set.Key(s)) // cannot miss: the search has been here
+			for len(w.sources) < len(w.labels) {
+				w.sources = append(w.sources, s)
+			}
+		}
+		if w.batchFull() || i == n-1 {
+			w.targets = w.inserter.Find(g.set, w.keys, w.targets[:0])
+			for k, to := range w.targets {
+				yield(edge{w.sources[k], to, w.labels[k]})
+			}
+			w.sources = w.sources[:0]
+			w.reset()
+		}
+	}
+}
+
+// appendEdges appends the edges out of one state.
+func (g *Graph) appendEdges(edges []edge, s uint32) []edge {
+	g.edgesOf(g.workers[0], 1, func(int) uint32 { return s }, func(e edge) { edges = append(edges, e) })
+	return edges
+}
+
+// allEdges is [Graph.edgesOf] on all cores. Its error is a [*Limit].
+func (g *Graph) allEdges(phase string, n int, nth func(i int) uint32, yield func(*worker, edge)) error {
+	for base := 0; base < n; {
+		if n > 4 || nth(0)%64 == 0 {
+			if err := g.proceed(phase, 0); err != nil {
+				return err
+			}
+		}
+		base += g.share(min(n-base, 1<<17), func(w *worker, from, to int) bool {
+			g.edgesOf(w, to-from, func(i int) uint32 { return nth(base + from + i) }, func(e edge) { yield(w, e) })
+			return true
+		})
+	}
+	return nil
+}
+
+// firstPath returns the first path from a start to a target, in the order of
+// each state's edges, among the paths whose edges all pass follow. It is the same
+// path however the states are numbered. The caller knows that there is one.
+func (g *Graph) firstPath(follow func(edge) bool, target func(s uint32) bool) (path []edge, last uint32) {
+	type pending struct {
+		edge
+		depth int // of the path that it would end
+	}
+	var stack []pending
+	for s := g.bounds[1]; s > 0; s-- {
+		stack = append(stack, pending{edge{to: s - 1}, 0})
+	}
+	seen := make([]uint64, g.States()/64+1)
+	var edges []edge
+	for {
+		top := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[top.to/64]>>(top.to%64)&1 != 0 {
+			continue
+		}
+		seen[top.to/64] |= 1 << (top.to % 64)
+		if path = append(path[:top.depth], top.edge); target(top.to) {
+			return path[1:], top.to
+		}
+		edges = g.appendEdges(edges[:0], top.to)
+		for _, e := range slices.Backward(edges) {
+			if follow(e) {
+				stack = append(stack, pending{e, top.depth + 1})
+			}
+		}
+	}
+}
+
+// shortestPath returns the first of the shortest paths to a target, the nearest
+// of which is in the given level.
+func (g *Graph) shortestPath(level int, target func(s uint32) bool) (path []edge, last uint32) {
+	return g.firstPath(
+		func(e edge) bool { return e.to < g.bounds[level+1] && e.to >= g.bounds[g.levelOf(e.from)+1] },
+		func(s uint32) bool { return s >= g.bounds[level] && target(s) })
+}

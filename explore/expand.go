@@ -1,0 +1,248 @@
+package explore
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// An expander generates the successors of states from the tables, which it only
+// reads. Each goroutine needs its own.
+type expander struct {
+	*tables
+	lockstep, overtakes bool
+	persistent          *persistent // nil to take every step
+
+	// The successors so far: their keys end to end, and how each was reached.
+	keys   []uint64
+	labels []label
+
+	// About the state last expanded.
+	values []uint32
+	offers []offer
+	misses []miss
+	fault  uint32 // one more than an index into faults, if a rule is faulty there
+
+	scene     []byte // the nodes' sights
+	sceneSeen bool   // the goals have looked at it
+	inbox     []byte
+	pruned    int // states in which not every step was taken
+}
+
+// A label says what a step is and what it costs.
+type label struct {
+	move  uint32 // an index into outcomes, or in lock-step the round's ordinal
+	sent  uint32
+	steps uint32 // more than one if dead messages were dropped
+}
+
+// An offer is an entry that is enabled in a state.
+type offer struct {
+	entry
+	node    uint32
+	channel uint32 // where the message is, or noLetter
+	rest    uint32 // that channel's queue once the message is taken
+}
+
+func newExpander(t *tables, reduced bool) *expander {
+	traits := t.machine.Traits()
+	x := &expander{
+		tables: t, lockstep: traits.Lockstep, overtakes: traits.Overtakes,
+		values: make([]uint32, len(t.nodes)+len(t.links)), scene: make([]byte, 4*len(t.nodes)),
+	}
+	if reduced {
+		x.persistent = newPersistent(t)
+	}
+	return x
+}
+
+func (x *expander) reset() { x.keys, x.labels = x.keys[:0], x.labels[:0] }
+
+func (x *expander) missed(kind missKind, where, a, b uint32) {
+	x.misses = append(x.misses, miss{kind, where, a, b})
+}
+
+// expand appends the successors of a state. If the tables do not say enough it
+// appends none, lists the misses and returns false.
+func (x *expander) expand(key []uint64) bool {
+	x.layout.Unpack(key, x.values)
+	x.misses, x.offers, x.fault = x.misses[:0], x.offers[:0], 0
+	if len(x.watch.views) > 0 {
+		x.checkScene()
+	}
+	before := len(x.labels)
+	if x.lockstep {
+		x.rounds(key)
+	} else if x.gather(); len(x.misses) == 0 {
+		offers := x.offers
+		if x.persistent != nil && len(offers) > 1 {
+			offers = x.persistent.choose(x)
+		}
+		for i := range offers {
+			x.emit(key, &offers[i])
+		}
+	}
+	if len(x.misses) > 0 {
+		x.keys, x.labels = x.keys[:before*len(key)], x.labels[:before]
+		return false
+	}
+	return true
+}
+
+// checkScene reports a miss if the goals have not seen the like of this state.
+// Neighbours in the search mostly look alike, which saves the lookup.
+func (x *expander) checkScene() {
+	for p := range x.nodes {
+		sight, slot := x.nodes[p].locals[x.values[p]].sight, x.scene[4*p:4*p+4]
+		if binary.LittleEndian.Uint32(slot) != sight {
+			binary.LittleEndian.PutUint32(slot, sight)
+			x.sceneSeen = false
+		}
+	}
+	if !x.sceneSeen {
+		if _, x.sceneSeen = x.watch.scenes.Find(x.scene); !x.sceneSeen {
+			x.missed(missSight, 0, 0, 0)
+		}
+	}
+}
+
+// gather lists the state's offers, in the order of [model.Steps].
+func (x *expander) gather() {
+	t := x.tables
+	queues := x.values[len(t.nodes):]
+	for p := range t.nodes {
+		n, node, from := &t.nodes[p], uint32(p), x.values[p]
+		if e := n.locals[from].spontaneous; e.B > 0 {
+			x.offers = append(x.offers, offer{e, node, noLetter, 0})
+		} else if e.A == unknown {
+			x.missed(missEntry, node, from, noLetter)
+		} else if e.A > 0 && x.fault == 0 {
+			x.fault = e.A
+		}
+		for c := n.firstIn; c < n.end; c++ {
+			if queues[c] == 0 {
+				continue
+			}
+			q := &t.links[c][queues[c]]
+			e, ok := t.entries.Get(from, q.head)
+			if e.B > 0 && q.rest != unknown {
+				x.offers = append(x.offers, offer{e, node, c, q.rest})
+			} else if !ok {
+				x.missed(missEntry, node, from, q.head)
+			} else {
+				x.gatherRare(e, node, c)
+			}
+		}
+	}
+}
+
+// gatherRare deals with a channel whose head is known, but cannot simply be taken.
+func (x *expander) gatherRare(e entry, node, c uint32) {
+	from, id := x.values[node], x.values[len(x.nodes)+int(c)]
+	if e.B > 0 {
+		x.missed(missRest, c, id, 0)
+		return
+	}
+	if q := &x.links[c][id]; e.A == 0 && x.overtakes && q.list.Len > 1 {
+		skip, ok := x.skips.Get(q.serial, from)
+		if !ok {
+			x.missed(missSkip, c, id, from)
+		} else if skip.A != noLetter {
+			if e, _ = x.entries.Get(from, skip.A); e.B > 0 {
+				x.offers = append(x.offers, offer{e, node, c, skip.B})
+				return
+			}
+		}
+	}
+	if x.fault == 0 {
+		x.fault = e.A
+	}
+}
+
+// successor appends a copy of key, and returns it.
+func (x *expander) successor(key []uint64) []uint64 {
+	at := len(x.keys)
+	x.keys = slices.Grow(x.keys, len(key))[:at+len(key)]
+	next := x.keys[at:][:len(key)]
+	for w := 0; w < len(key); w++ { // faster than copy for a few words
+		next[w] = key[w]
+	}
+	return next
+}
+
+func (x *expander) emit(key []uint64, of *offer) {
+	t := x.tables
+	fields := t.layout.Fields
+	for move := of.A; move < of.A+of.B; move++ {
+		o, next, steps := &t.outcomes[move], x.successor(key), uint32(1)
+		fields[of.node].Set(next, o.next)
+		if o.consumes {
+			fields[len(t.nodes)+int(of.channel)].Set(next, of.rest)
+		}
+		if t.quotient != nil {
+			steps += x.purge(next, o)
+		}
+		x.labels = append(x.labels, label{move, o.sends, steps + x.post(next, o)})
+	}
+}
+
+// post puts an outcome's messages into their queues, and returns how many it
+// dropped as dead on arrival.
+func (x *expander) post(next []uint64, o *outcome) (dropped uint32) {
+	t := x.tables
+	fields := t.layout.Fields
+	for _, s := range t.sends[o.firstSend : o.firstSend+o.sends] {
+		if s.bit != 0 {
+			if to := t.channels[s.channel].To; t.nodes[to].locals[fields[to].Get(next)].dead&s.bit != 0 {
+				dropped++
+				continue
+			}
+		}
+		f := fields[len(t.nodes)+int(s.channel)]
+		longer, ok := t.pushes.Get(f.Get(next), s.letter)
+		if !ok {
+			x.missed(missPush, s.channel, f.Get(next), s.letter)
+			break
+		}
+		f.Set(next, longer.A)
+	}
+	return dropped
+}
+
+// purge drops the messages that a step has made dead from the mover's queues,
+// and returns their number.
+func (x *expander) purge(next []uint64, o *outcome) (dropped uint32) {
+	n := &x.nodes[o.node]
+	dead := n.locals[o.next].dead &^ n.locals[o.from].dead
+	for c := n.firstIn; c < n.end && dead != 0; c++ {
+		f := x.layout.Fields[len(x.nodes)+int(c)]
+		if q := &x.links[c][f.Get(next)]; q.bits&dead != 0 {
+			if purged, ok := x.purges.Get(q.serial, o.next); ok {
+				f.Set(next, purged.A)
+				dropped += purged.B
+			} else {
+				x.missed(missPurge, c, f.Get(next), o.next)
+			}
+		}
+	}
+	return dropped
+}
+
+// learnMisses fills the gaps that the last expansion met, in a state of the
+// given level. No other goroutine may be using the tables.
+func (x *expander) learnMisses(level int) {
+	for _, m := range x.misses {
+		switch m.kind {
+		case missSight:
+			x.watch.scenes.Add(x.scene)
+			x.look(x.values, false, level)
+		case missRound:
+			x.learnRound(m.where)
+		default:
+			x.learn(m)
+		}
+	}
+}
+
+// batchFull reports whether it is time to look the successors up: enough of
+// them to overlap cache misses, and few enough to stay in the cache.
+func (x *expander) batchFull() bool { return len(x.labels) >= 256 || len(x.keys) >= 4096 }

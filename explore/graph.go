@@ -1,0 +1,218 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/recount/recount/state"
+)
+
+// A Graph is the part of a state space that a search has covered. It is not safe
+// for concurrent use, and must be closed.
+type Graph struct {
+	*tables
+	ctx     context.Context
+	opts    Options
+	set     *state.Set
+	workers []*worker
+	reduced bool // by persistent sets
+
+	// Level d, the states d steps from a start, is bounds[d]..bounds[d+1]-1. The
+	// last level has not been expanded; it is empty if the search is complete.
+	bounds      []uint32
+	ends        []uint32 // ascending
+	transitions int64
+	backward    bool // some step does not lead to the next level
+	limit       *Limit
+	reductions  []Reduction
+
+	counted  []int // tables.counts at the last repacking
+	acyclic  int   // the number of levels that are known to hold no cycle
+	cycle    *cycles
+	frees    []func()
+	extra    int64 // bytes that analyses hold
+	began    time.Time
+	reported time.Time
+}
+
+// Close releases the graph's memory.
+func (g *Graph) Close() {
+	g.set.Free()
+	for _, free := range g.frees {
+		free()
+	}
+}
+
+// States returns the number of states found.
+func (g *Graph) States() int { return g.set.Len() }
+
+// Transitions returns the number of steps taken between them.
+func (g *Graph) Transitions() int64 { return g.transitions }
+
+// Depth returns the number of levels that have been expanded.
+func (g *Graph) Depth() int { return len(g.bounds) - 2 }
+
+// expanded returns the number of states whose successors are known.
+func (g *Graph) expanded() uint32 { return g.bounds[g.Depth()] }
+
+// Complete reports whether every reachable state was expanded.
+func (g *Graph) Complete() bool { return int(g.expanded()) == g.set.Len() && len(g.faults) == 0 }
+
+// Limit returns the limit that ended the search, if one did.
+func (g *Graph) Limit() *Limit { return g.limit }
+
+// Reached returns the level in which a goal was first reached, if it was.
+func (g *Graph) Reached(goal int) (level int, ok bool) {
+	level = g.watch.goals[goal].level
+	return level, level >= 0 && (len(g.faults) == 0 || level < g.Depth() || !g.watch.goals[goal].AtEnd)
+}
+
+// Fired reports whether a rule was enabled in some state found.
+func (g *Graph) Fired(rule int) bool {
+	return g.fired[rule] || g.quotient != nil && g.quotient.fired[rule]
+}
+
+// Ends calls yield with the nodes' views in each state that has no step.
+func (g *Graph) Ends(v *View, yield func(views []string)) {
+	for _, s := range g.ends {
+		yield(g.views(v, g.valuesOf(s)))
+	}
+}
+
+// LocalStates returns how many states each node can be in.
+func (g *Graph) LocalStates() []int { return g.counts()[:len(g.nodes)] }
+
+// Widest names the node or the link that has taken the most distinct values,
+// which is where to look when a state space does not end.
+func (g *Graph) Widest() string {
+	counts, network := g.counts(), g.machine.Traits().Graph
+	most := slices.Max(counts)
+	i := slices.Index(counts, most)
+	if i < len(g.nodes) {
+		return fmt.Sprintf("node %s has had %d different states", network.Name(i), most)
+	}
+	c := g.channels[i-len(g.nodes)]
+	return fmt.Sprintf("the link from node %s to node %s has had %d different contents", network.Name(c.From), network.Name(c.To), most)
+}
+
+func (g *Graph) isEnd(s uint32) bool {
+	_, ok := slices.BinarySearch(g.ends, s)
+	return ok
+}
+
+// valuesOf unpacks a state into a slice that the next call overwrites.
+func (g *Graph) valuesOf(s uint32) []uint32 {
+	values := g.workers[0].values
+	g.layout.Unpack(g.set.Key(s), values)
+	return values
+}
+
+func (g *Graph) levelOf(s uint32) int {
+	next, _ := slices.BinarySearch(g.bounds, s+1)
+	return next - 1
+}
+
+// bytes estimates the memory in use. The Go heap is allowed as much again as the
+// tables on it, for garbage.
+func (g *Graph) bytes() int64 {
+	return g.set.Bytes() + 2*(g.tables.bytes()+footprint(g.ends)+footprint(g.bounds)) + g.extra
+}
+
+// proceed returns a [*Limit] if the work must stop, or cannot have more bytes.
+// It also reports progress.
+func (g *Graph) proceed(phase string, more int64) error {
+	if err := g.ctx.Err(); errors.Is(err, context.DeadlineExceeded) {
+		return &Limit{"timeout", "the time limit was reached"}
+	} else if err != nil {
+		return &Limit{"interrupt", "the search was interrupted"}
+	}
+	bytes := g.bytes()
+	if bytes+more > g.opts.MaxMemory {
+		return &Limit{"max-memory", fmt.Sprintf("the memory limit of %.3g MB was reached", float64(g.opts.MaxMemory)/1e6)}
+	}
+	if g.opts.Progress != nil && time.Since(g.reported) > 100*time.Millisecond {
+		g.reported = time.Now()
+		g.opts.Progress(Progress{phase, g.States(), g.Depth(), bytes, g.reported.Sub(g.began)})
+	}
+	return nil
+}
+
+// outOfMemory turns the visited set's refusal to grow into a limit.
+func outOfMemory(err error) error {
+	if err != nil {
+		return &Limit{"max-memory", err.Error()}
+	}
+	return nil
+}
+
+// numbers returns a zero for each state, to be freed with the graph.
+func (g *Graph) numbers() ([]uint32, error) {
+	bytes := 4 * int64(g.States())
+	if err := g.proceed("analysing", bytes); err != nil {
+		return nil, err
+	}
+	a := &state.Array[uint32]{}
+	err := a.Grow(g.States())
+	g.extra += bytes
+	g.frees = append(g.frees, func() { a.Free(); g.extra -= bytes })
+	return a.Items, outOfMemory(err)
+}
+
+// release frees the numbers made since there were so many frees.
+func (g *Graph) release(keep int) {
+	for _, free := range g.frees[keep:] {
+		free()
+	}
+	g.frees = g.frees[:keep]
+}
+
+// crew returns the workers worth waking for n items.
+func (g *Graph) crew(n int) []*worker {
+	if !g.opts.Eager {
+		n /= 256
+	}
+	for n = max(1, min(n, g.opts.Workers)); len(g.workers) < n; {
+		g.workers = append(g.workers, &worker{expander: newExpander(g.tables, g.reduced)})
+	}
+	return g.workers[:n]
+}
+
+// share has the workers take chunks of 0..n, each until its work returns false.
+// It returns the end of the chunks taken.
+func (g *Graph) share(n int, work func(w *worker, from, to int) bool) int {
+	crew := g.crew(n)
+	if len(crew) == 1 && n <= 256 {
+		work(crew[0], 0, n)
+		return n
+	}
+	chunk := int64(min(max(n/(8*len(crew)), 1), 2048))
+	var taken atomic.Int64
+	loop := func(w *worker) {
+		for {
+			to := taken.Add(chunk)
+			if to-chunk >= int64(n) || !work(w, int(to-chunk), int(min(to, int64(n)))) {
+				return
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for _, w := range crew[1:] {
+		others.Go(func() { loop(w) })
+	}
+	loop(crew[0])
+	others.Wait()
+	return int(min(taken.Load(), int64(n)))
+}
+
+// spread is a [state.Spread] over the workers.
+func (g *Graph) spread(n int, work func(from, to int)) {
+	g.share(n, func(_ *worker, from, to int) bool {
+		work(from, to)
+		return true
+	})
+}

@@ -1,0 +1,74 @@
+package explore
+
+import (
+	"time"
+
+	"github.com/recount/recount/model"
+)
+
+// Options control a search. The zero value searches everything, reduced, on all cores.
+type Options struct {
+	Workers   int   // 0 for one per core
+	MaxStates int   // stop after the level that exceeds this many; 0 for no limit
+	MaxMemory int64 // in bytes; 0 for three quarters of the machine's
+	Unreduced bool  // explore every interleaving
+
+	// Progress, if set, is called now and then from the searching goroutine.
+	Progress func(Progress)
+	// Thorough is for [model.Auditor]; 0 means 2048.
+	Thorough int
+
+	// Hash replaces go-farm in the visited set, and Eager makes the search go
+	// parallel and try every reduction however small the instance. Neither may
+	// change a result; they exist to test that.
+	Hash  func([]byte) uint64
+	Eager bool
+}
+
+// Progress is the state of a search under way.
+type Progress struct {
+	Phase   string // "searching", or what is being done with the states found
+	States  int
+	Depth   int
+	Bytes   int64
+	Elapsed time.Duration // in this pass over the states
+}
+
+// A Query says what a search is for, and so what reductions must preserve. They
+// always preserve cycles, the ends of runs, and the messages sent on the way.
+type Query struct {
+	Goals []Goal
+	// Views are what else will be read from the states in [Graph.Ends].
+	Views []*View
+	// Steps and LocalStates say that steps will be counted, and that
+	// [Graph.LocalStates] will be called.
+	Steps, LocalStates bool
+	// Enough, if set, is asked after each level whether to stop.
+	Enough func(*Graph) bool
+}
+
+// A View is what a goal can see of one node.
+type View struct {
+	// Of is called at most once for each state of each node in a pass.
+	Of func(pos int, s model.Local) string
+	// Harmless, if set, reports that a node's change of view can only bring the
+	// view's goals closer: if one is reached with from, it is reached with to.
+	Harmless func(from, to string) bool
+}
+
+// A Goal is a kind of state to look for.
+type Goal struct {
+	View  *View
+	AtEnd bool // look only at states in which no step is possible
+	// Reached gets the nodes' views, by position. With AtEnd it also learns
+	// whether any link holds a message.
+	Reached func(views []string, inFlight bool) bool
+}
+
+// A Limit is the error for a search or an analysis that was cut short.
+type Limit struct {
+	Kind   string // "max-states", "max-memory", "timeout" or "interrupt"
+	Detail string
+}
+
+func (l *Limit) Error() string { return l.Detail }

@@ -1,0 +1,121 @@
+package explore
+
+// persistent chooses, in each state, a set of nodes whose steps are enough.
+//
+// Call an inbound channel open if its receiver would be offered a message sent
+// on it now: it is empty, or all its messages are refused and can be overtaken.
+// A set of nodes is closed if it holds the sender of each of their open
+// channels. Then whatever the nodes outside do, they only append to queues from
+// which the set already takes, or cannot take, the same message. So their steps
+// commute with the set's, and neither enable nor disable any. Any run can be
+// reordered to begin with a step of the set, or has none and can be prefixed
+// with one. The first case keeps the state reached. The second keeps a goal
+// reached provided that the step hides nothing, and it cannot recur for ever
+// provided that the graph has no cycle, which [Search] checks afterwards.
+type persistent struct {
+	senders []uint32 // by channel
+	nodes   []candidate
+	taking  []uint32 // channel -> the state in which it last had an offer
+	members []uint32
+	best    []uint32
+	chosen  []offer
+	now     uint32 // counts states and closures, to save clearing the marks
+}
+
+type candidate struct {
+	state   uint32 // the state for which the next three hold
+	first   uint32 // its first offer
+	weight  uint32 // its number of steps
+	visible bool
+	closure uint32 // the last closure that it was in
+}
+
+func newPersistent(t *tables) *persistent {
+	p := &persistent{
+		senders: make([]uint32, len(t.channels)), taking: make([]uint32, len(t.channels)),
+		nodes: make([]candidate, len(t.nodes)),
+	}
+	for c, channel := range t.channels {
+		p.senders[c] = uint32(channel.From)
+	}
+	return p
+}
+
+// choose returns the offers of the closed set with the fewest steps, among those
+// that have a step and hide nothing; or else all offers.
+func (p *persistent) choose(x *expander) []offer {
+	if p.now > unknown-2*uint32(len(p.nodes))-2 {
+		p.now = 0
+		clear(p.nodes)
+		clear(p.taking)
+	}
+	p.now++
+	now, least := p.now, uint32(0)
+	for i := range x.offers {
+		of := &x.offers[i]
+		n := &p.nodes[of.node]
+		if n.state != now {
+			*n = candidate{state: now, first: uint32(i)}
+		}
+		n.weight += of.B
+		n.visible = n.visible || x.outcomes[of.A].visible
+		least += of.B
+		if of.channel != noLetter {
+			p.taking[of.channel] = now
+		}
+	}
+	p.best = p.best[:0]
+	for i := 0; i < len(x.offers) && least > 1; i++ {
+		if seed := x.offers[i].node; p.nodes[seed].first == uint32(i) {
+			if weight := p.close(x, seed, now, least); weight < least {
+				least, p.best, p.members = weight, p.members, p.best
+			}
+		}
+	}
+	if len(p.best) == 0 {
+		return x.offers
+	}
+	x.pruned++
+	p.now++
+	for _, node := range p.best {
+		p.nodes[node].closure = p.now
+	}
+	p.chosen = p.chosen[:0]
+	for _, of := range x.offers {
+		if p.nodes[of.node].closure == p.now {
+			p.chosen = append(p.chosen, of)
+		}
+	}
+	return p.chosen
+}
+
+// close collects the least closed set around seed in members, and returns its
+// number of steps. It gives up, returning limit, as soon as the set cannot be
+// the best: also when it takes in an earlier seed, and so that seed's whole set.
+func (p *persistent) close(x *expander, seed, now, limit uint32) (weight uint32) {
+	p.now++
+	p.members = append(p.members[:0], seed)
+	p.nodes[seed].closure = p.now
+	if weight = p.nodes[seed].weight; p.nodes[seed].visible {
+		return limit
+	}
+	queues := x.values[len(p.nodes):]
+	for i := 0; i < len(p.members); i++ {
+		table := &x.nodes[p.members[i]]
+		for c := table.firstIn; c < table.end; c++ {
+			sender := p.senders[c]
+			n := &p.nodes[sender]
+			if open := queues[c] == 0 || x.overtakes && p.taking[c] != now; !open || n.closure == p.now {
+				continue
+			}
+			if n.state == now {
+				if weight += n.weight; weight >= limit || n.visible || sender < seed {
+					return limit
+				}
+			}
+			n.closure = p.now
+			p.members = append(p.members, sender)
+		}
+	}
+	return weight
+}

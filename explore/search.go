@@ -1,0 +1,233 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/state"
+)
+
+// A worker is one goroutine's share of a search.
+type worker struct {
+	*expander
+	inserter    state.Inserter
+	later       []uint32 // states that it could not expand without learning or room
+	ends        []uint32
+	transitions int64
+	backward    bool
+
+	targets, sources []uint32 // for regenerating edges
+	ready            []uint32
+	_                [64]byte
+}
+
+// newGraph returns a graph that holds the start, and has expanded nothing.
+func newGraph(ctx context.Context, t *tables, start []model.Local, reduced bool, opts Options) *Graph {
+	g := &Graph{tables: t, ctx: ctx, opts: opts, reduced: reduced, began: time.Now()}
+	g.reported = g.began
+	w := g.crew(1)[0]
+	for p, s := range start {
+		w.values[p] = t.local(uint32(p), s)
+	}
+	g.counted = t.counts()
+	layout := state.NewLayout(g.counted, g.counted, 1)
+	t.layout, g.set = &layout, state.NewSet(layout.Words, opts.Hash)
+	w.keys = make([]uint64, layout.Words)
+	layout.Pack(w.values, w.keys)
+	g.bounds = []uint32{0, 0}
+	g.stopAt(g.drain(w))
+	g.bounds[1] = uint32(g.set.Len())
+	return g
+}
+
+// stopAt records err if it is a limit, and reports whether it was one.
+func (g *Graph) stopAt(err error) bool { return errors.As(err, &g.limit) }
+
+// run expands level after level, until there is no more, a limit or a fault is
+// met, or enough says so.
+func (g *Graph) run(enough func(*Graph) bool) {
+	for g.limit == nil && !g.Complete() {
+		if most := g.opts.MaxStates; most > 0 && g.States() > most {
+			g.limit = &Limit{"max-states", fmt.Sprintf("the limit of %d states was reached", most)}
+		} else if g.stopAt(g.level()) || len(g.faults) > 0 || !g.Complete() && enough(g) {
+			return
+		}
+	}
+}
+
+// level expands the last level. One that is cut short or holds a fault stays the last.
+func (g *Graph) level() error {
+	err := g.expandLevel()
+	known := len(g.ends)
+	for _, w := range g.workers {
+		g.ends = append(g.ends, w.ends...)
+		g.transitions += w.transitions
+		g.backward = g.backward || w.backward
+		w.ends, w.transitions = w.ends[:0], 0
+		w.reset()
+	}
+	slices.Sort(g.ends[known:])
+	for _, s := range g.ends[known:] {
+		g.look(g.valuesOf(s), true, g.Depth())
+	}
+	if err == nil && len(g.faults) == 0 {
+		g.bounds = append(g.bounds, uint32(g.set.Len()))
+	}
+	return err
+}
+
+func (g *Graph) expandLevel() error {
+	next, end := g.expanded(), g.bounds[g.Depth()+1]
+	// Between rounds the limits are checked, so a round must not be long.
+	round := uint32(max(1, 1<<21/(len(g.layout.Fields)*g.layout.Words)))
+	for next < end {
+		if end-next > 4 || g.Depth()%16 == 0 || round < 1024 {
+			if err := g.proceed("searching", 0); err != nil {
+				return err
+			}
+		}
+		n, first := min(end-next, round), g.workers[0]
+		if n < 16 && !g.opts.Eager {
+			for ; n > 0; n, next = n-1, next+1 {
+				first.later = append(first.later, next)
+			}
+		} else {
+			base := next
+			next += uint32(g.share(int(n), func(w *worker, from, to int) bool {
+				return g.sweep(w, base+uint32(from), base+uint32(to))
+			}))
+		}
+		if err := g.catchUp(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sweep expands the states from..to-1 as far as it can without changing the
+// tables or growing the set. It returns false if the set is out of room.
+func (g *Graph) sweep(w *worker, from, to uint32) bool {
+	for s := from; s < to; s++ {
+		if !g.visit(w, s) {
+			w.later = append(w.later, s)
+		}
+		if (w.batchFull() || s+1 == to) && !g.flush(w) {
+			for s++; s < to; s++ {
+				w.later = append(w.later, s)
+			}
+			return false
+		}
+	}
+	return true
+}
+
+// visit expands a state, unless the tables miss something.
+func (g *Graph) visit(w *worker, s uint32) bool {
+	before := len(w.labels)
+	if !w.expand(g.set.Key(s)) || w.fault == tooManyRounds && len(g.faults) == 0 {
+		return false
+	}
+	if len(w.labels) == before && w.fault == 0 {
+		w.ends = append(w.ends, s)
+	}
+	return true
+}
+
+// flush adds a worker's successors to the set, unless it is out of room.
+func (g *Graph) flush(w *worker) bool {
+	oldest, ok := w.inserter.Add(g.set, w.keys)
+	if ok {
+		w.backward = w.backward || oldest < g.bounds[len(g.bounds)-1]
+		w.transitions += int64(len(w.labels))
+		w.reset()
+	}
+	return ok
+}
+
+// catchUp does alone what the workers could not do together.
+func (g *Graph) catchUp() error {
+	for _, w := range g.workers {
+		if len(w.labels) > 0 {
+			if err := g.drain(w); err != nil {
+				return err
+			}
+		}
+	}
+	first := g.workers[0]
+	for _, w := range g.workers {
+		for i, s := range w.later {
+			if err := g.learnAndVisit(first, s, i%256 == 255); err != nil {
+				return err
+			}
+		}
+		w.later = w.later[:0]
+	}
+	return g.drain(first)
+}
+
+func (g *Graph) learnAndVisit(w *worker, s uint32, checkLimits bool) error {
+	if checkLimits {
+		if err := g.proceed("searching", 0); err != nil {
+			return err
+		}
+	}
+	for !g.visit(w, s) {
+		if w.fault == tooManyRounds {
+			g.faults = append(g.faults, model.TooManyRounds())
+		}
+		if w.learnMisses(g.Depth()); g.overflow {
+			if err := g.repack(w); err != nil {
+				return err
+			}
+		}
+	}
+	if w.batchFull() {
+		return g.drain(w)
+	}
+	return nil
+}
+
+// drain flushes a worker, growing the set as needed, and settles the set.
+func (g *Graph) drain(w *worker) error {
+	for {
+		done := g.flush(w)
+		inserters := make([]*state.Inserter, 0, 8)
+		for _, w := range g.workers {
+			inserters = append(inserters, &w.inserter)
+		}
+		if g.set.Settle(inserters...); done {
+			return nil
+		}
+		if err := g.proceed("searching", g.set.TableBytes()); err != nil {
+			return err
+		}
+		if err := g.set.Grow(g.spread); err != nil {
+			return outOfMemory(err)
+		}
+	}
+}
+
+// repack moves every state to a layout in which all the tables' numbers fit.
+func (g *Graph) repack(w *worker) error {
+	if err := g.drain(w); err != nil {
+		return err
+	}
+	counts := g.counts()
+	growth := make([]int, len(counts))
+	for i := range counts {
+		growth[i] = counts[i] - g.counted[i]
+	}
+	layout := state.NewLayout(counts, growth, g.layout.Words)
+	if err := g.proceed("searching", 8*int64(g.States())*int64(layout.Words-g.layout.Words)); err != nil {
+		return err
+	}
+	if err := g.set.Repack(g.layout, &layout, g.spread); err != nil {
+		return outOfMemory(err)
+	}
+	*g.layout, g.counted, g.overflow = layout, counts, false
+	return nil
+}

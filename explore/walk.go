@@ -1,0 +1,86 @@
+package explore
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// longestWalk is where a random run is taken to be endless.
+const longestWalk = 20_000
+
+// A walker takes random runs, to learn the local states and messages of late
+// phases long before a breadth-first search gets there. It is seeded, and picks
+// among steps in their fixed order, so it always takes the same runs.
+type walker struct {
+	*Graph  // holds the tables, and only the start
+	random  *rand.Rand
+	weights []float64 // of each node's spontaneous steps, then of each channel's
+	steps   int
+	key     []uint64
+	values  []uint32
+}
+
+func newWalker(g *Graph) *walker {
+	return &walker{Graph: g, random: rand.New(rand.NewPCG(1, 2)), weights: make([]float64, len(g.layout.Fields))}
+}
+
+// walkUntil takes runs until they add up to so many steps. It returns false if
+// one of them does not seem to end.
+func (k *walker) walkUntil(steps int) bool {
+	for k.steps < steps && len(k.faults) == 0 && k.ctx.Err() == nil {
+		// Very uneven speeds make the rare runs, in which one node does everything
+		// before another wakes, as likely as the even ones.
+		skew, drowsy := k.random.IntN(12), float64(int(1)<<k.random.IntN(20))
+		for i := range k.weights {
+			if k.weights[i] = float64(int(1) << k.random.IntN(skew+1)); i >= len(k.nodes) {
+				k.weights[i] *= drowsy / 16
+			}
+		}
+		if !k.walk() {
+			return false
+		}
+	}
+	return true
+}
+
+// walk takes one run. It notices a loop as Brent does, by comparing each state
+// with the one at the last power of two.
+func (k *walker) walk() (ends bool) {
+	w := k.workers[0]
+	k.key = append(k.key[:0], k.set.Key(0)...)
+	k.values = k.values[:0]
+	for step := 1; step < longestWalk; step++ {
+		k.steps++
+		for w.reset(); !w.expand(k.key); {
+			if w.learnMisses(0); k.overflow {
+				if k.repack(w) != nil {
+					return false
+				}
+				k.key = make([]uint64, k.layout.Words)
+				k.layout.Pack(w.values, k.key)
+			}
+		}
+		if len(w.labels) == 0 {
+			return true
+		}
+		if slices.Equal(k.values, w.values) {
+			return false
+		}
+		if step&(step-1) == 0 {
+			k.values = append(k.values[:0], w.values...)
+		}
+		total, chosen := 0.0, 0
+		for i, l := range w.labels {
+			o := &k.outcomes[l.move]
+			weight := k.weights[o.node]
+			if o.input != noLetter {
+				weight = k.weights[len(k.nodes)+int(k.letters[o.input].channel)]
+			}
+			if total += weight; k.random.Float64()*total < weight {
+				chosen = i
+			}
+		}
+		copy(k.key, w.keys[chosen*len(k.key):])
+	}
+	return false
+}

@@ -1,0 +1,104 @@
+package recount
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/props"
+)
+
+// An Option changes what is checked, or how.
+type Option func(*config)
+
+type config struct {
+	plan    props.Plan // its Properties are those added by Verify
+	only    []string
+	variant string
+	set     map[string]string
+	err     error
+}
+
+func configure(options []Option) config {
+	var c config
+	for _, option := range options {
+		option(&c)
+	}
+	return c
+}
+
+// Verify checks these properties as well as those that the system claims.
+func Verify(properties ...props.Property) Option {
+	return func(c *config) { c.plan.Properties = append(c.plan.Properties, properties...) }
+}
+
+// Only checks just the properties with these names. They may be claims, those of
+// [Verify], or those that an [Algorithm] offers on request.
+func Only(names ...string) Option {
+	return func(c *config) { c.only = append(c.only, names...) }
+}
+
+// Measure finds the least and the most of these measures over all runs. The search
+// then goes on past any violation.
+func Measure(measures ...props.Measure) Option {
+	return func(c *config) {
+		for _, m := range measures {
+			if !slices.Contains(c.plan.Measures, m) {
+				c.plan.Measures = append(c.plan.Measures, m)
+			}
+		}
+	}
+}
+
+// Extremes also finds the runs that attain the measures' least and most.
+func Extremes() Option { return func(c *config) { c.plan.Extremes = true } }
+
+// Variant picks a variant of an [Algorithm].
+func Variant(name string) Option { return func(c *config) { c.variant = name } }
+
+// Set gives a value to a parameter of an [Algorithm].
+func Set(name, value string) Option {
+	return func(c *config) {
+		if old, ok := c.set[name]; ok && old != value {
+			c.err = errors.Join(c.err, fmt.Errorf("parameter %q is set to both %q and %q: keep one", name, old, value))
+		} else if c.set == nil {
+			c.set = map[string]string{}
+		}
+		c.set[name] = value
+	}
+}
+
+// Unreduced explores every interleaving, even where one could stand for many.
+// Verdicts and measures stay the same; the counts are those of the whole state
+// space, and counterexamples are always shortest.
+func Unreduced() Option { return func(c *config) { c.plan.Unreduced = true } }
+
+// Workers sets the number of goroutines that search. The default is one for each
+// core. It never changes a result.
+func Workers(n int) Option {
+	return func(c *config) { c.plan.Workers = within(c, "the number of workers", n, 1024) }
+}
+
+// MaxStates stops a search at the end of the level in which it exceeds n states.
+func MaxStates(n int) Option {
+	return func(c *config) { c.plan.MaxStates = within(c, "the limit on states", n, 1<<31-1) }
+}
+
+// MaxMemory stops a search that would need more bytes. The default is three
+// quarters of the machine's memory on Linux, and 6 GiB elsewhere.
+func MaxMemory(bytes int64) Option {
+	return func(c *config) { c.plan.MaxMemory = within(c, "the limit on memory", bytes, 1<<60) }
+}
+
+// OnProgress has a [Check] call report about ten times a second.
+func OnProgress(report func(explore.Progress)) Option {
+	return func(c *config) { c.plan.Progress = report }
+}
+
+func within[N int | int64](c *config, what string, n, most N) N {
+	if c.err == nil && (n < 1 || n > most) {
+		c.err = fmt.Errorf("%s is %d: use 1 to %d", what, n, most)
+	}
+	return n
+}

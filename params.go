@@ -1,0 +1,77 @@
+package recount
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// Settings are the variant and the parameters that an [Algorithm] is built with.
+// They have been checked against what it declares.
+type Settings struct {
+	Variant string // [Working] by default
+	set     map[string]string
+}
+
+// A Parameter is a [Param] of any type.
+type Parameter interface {
+	Info() ParamInfo
+	accepts(value string) bool
+}
+
+// ParamInfo describes a parameter.
+type ParamInfo struct {
+	Name    string `json:"name"`
+	Doc     string `json:"doc"`
+	Values  string `json:"values"` // in words
+	Default string `json:"default"`
+}
+
+// A Param is a typed parameter of an [Algorithm], made by [Choice], [Flag] or [Number].
+type Param[T any] struct {
+	info  ParamInfo
+	parse func(string) (T, bool)
+}
+
+// Choice returns a parameter that is one of some words, by default the first.
+func Choice(name, doc, first string, others ...string) Param[string] {
+	all := append([]string{first}, others...)
+	return Param[string]{
+		ParamInfo{name, doc, names(all, func(s string) string { return s }), first},
+		func(s string) (string, bool) { return s, slices.Contains(all, s) },
+	}
+}
+
+// Flag returns a parameter that is true or false.
+func Flag(name, doc string, byDefault bool) Param[bool] {
+	return Param[bool]{ParamInfo{name, doc, "true or false", strconv.FormatBool(byDefault)}, func(s string) (bool, bool) {
+		b, err := strconv.ParseBool(s)
+		return b, err == nil
+	}}
+}
+
+// Number returns a parameter that is a whole number from least to most.
+func Number(name, doc string, byDefault, least, most int) Param[int] {
+	return Param[int]{ParamInfo{name, doc, fmt.Sprintf("a whole number from %d to %d", least, most), strconv.Itoa(byDefault)}, func(s string) (int, bool) {
+		n, err := strconv.Atoi(s)
+		return n, err == nil && least <= n && n <= most
+	}}
+}
+
+// In returns the parameter's value in some settings.
+func (p Param[T]) In(s Settings) T {
+	text, ok := s.set[p.info.Name]
+	if !ok {
+		text = p.info.Default
+	}
+	value, _ := p.parse(text)
+	return value
+}
+
+// Info describes the parameter.
+func (p Param[T]) Info() ParamInfo { return p.info }
+
+func (p Param[T]) accepts(value string) bool {
+	_, ok := p.parse(value)
+	return ok
+}

@@ -1,0 +1,146 @@
+package props
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/explore"
+)
+
+// A Verdict is the answer to a check.
+type Verdict string
+
+// The three verdicts.
+const (
+	// Holds means that the whole state space was covered, comparing states exactly.
+	Holds Verdict = "holds"
+	// Violated means that there is a run to show it, which has been replayed; or, for
+	// a [Sometimes], that the whole space was covered.
+	Violated Verdict = "violated"
+	// Inconclusive means that the search ended early.
+	Inconclusive Verdict = "inconclusive"
+)
+
+// A Report is the result of a check.
+type Report struct {
+	// Verdict is Violated if a property is, and Holds if the check ran to its end.
+	Verdict Verdict `json:"verdict"`
+	// Reason says why the check ended early, if it did.
+	Reason string `json:"reason,omitempty"`
+	// Limit is the kind of [explore.Limit] behind Reason, if there is one.
+	Limit string `json:"limit,omitempty"`
+
+	// States, Transitions and Depth are those of the last pass over the states.
+	// Depth is the number of breadth-first levels that were searched in full.
+	States      int   `json:"states"`
+	Transitions int64 `json:"transitions"`
+	Depth       int   `json:"depth"`
+	// Complete says that no reachable state was left out. Winners and NeverFired
+	// are empty without it.
+	Complete bool `json:"complete"`
+
+	// Winners are the ids that lead at the end of some run, ascending.
+	Winners    []int               `json:"winners"`
+	Properties []Finding           `json:"properties"`
+	Measures   map[Measure]Range   `json:"measures"`
+	NeverFired []string            `json:"never_fired"`
+	Reductions []explore.Reduction `json:"reductions,omitempty"`
+}
+
+// A Finding is the verdict on one property.
+type Finding struct {
+	Name    string  `json:"name"`
+	Verdict Verdict `json:"verdict"`
+	// Problem says what is wrong, if the property is violated.
+	Problem string `json:"problem,omitempty"`
+	// Trace is the counterexample. A violated [Sometimes] has none.
+	Trace *counterexamples.Trace `json:"trace,omitempty"`
+	// Example is a run that reaches what a [Sometimes] asks for.
+	Example *counterexamples.Trace `json:"example,omitempty"`
+}
+
+// Finding returns the verdict on the property with a name, or the zero value if
+// there was none.
+func (r *Report) Finding(name string) Finding {
+	for _, f := range r.Properties {
+		if f.Name == name {
+			return f
+		}
+	}
+	return Finding{}
+}
+
+// Counterexample returns the shortest of the report's counterexamples, or nil.
+func (r *Report) Counterexample() (shortest *counterexamples.Trace) {
+	for _, f := range r.Properties {
+		if f.Trace != nil && (shortest == nil || len(f.Trace.Steps) < len(shortest.Steps)) {
+			shortest = f.Trace
+		}
+	}
+	return shortest
+}
+
+// A Range is the extremes of a measure.
+type Range struct {
+	// Min is over the runs that end, and Max over all runs.
+	Min Amount `json:"min"`
+	Max Amount `json:"max"`
+	// MinRun and MaxRun attain them, if [Plan.Extremes] asked for that.
+	MinRun, MaxRun *counterexamples.Trace `json:"-"`
+}
+
+// String returns "3..7", or "3" if both extremes are the same.
+func (r Range) String() string {
+	if r.Min == r.Max {
+		return r.Min.String()
+	}
+	return r.Min.String() + ".." + r.Max.String()
+}
+
+// An Amount is a value of a measure.
+type Amount int64
+
+// Unbounded is a Max that does not exist, and the Min if no run ends.
+const Unbounded Amount = 1<<63 - 1
+
+// String returns the number, or "unbounded".
+func (a Amount) String() string {
+	if a == Unbounded {
+		return "unbounded"
+	}
+	return strconv.FormatInt(int64(a), 10)
+}
+
+// MarshalJSON returns a number, or the string "unbounded".
+func (a Amount) MarshalJSON() ([]byte, error) {
+	if a == Unbounded {
+		return json.Marshal(a.String())
+	}
+	return json.Marshal(int64(a))
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (a *Amount) UnmarshalJSON(text []byte) error {
+	if string(text) == `"unbounded"` {
+		*a = Unbounded
+		return nil
+	}
+	return json.Unmarshal(text, (*int64)(a))
+}
+
+// A ModelError is a mistake in an algorithm's or a property's code, with the run
+// that leads to it.
+type ModelError struct {
+	Err   error // a [*model.Fault]
+	Trace *counterexamples.Trace
+}
+
+// Error returns the mistake on the first line, and then the run.
+func (e *ModelError) Error() string {
+	return fmt.Sprintf("%v\n\nThe run that leads there:\n\n%s", e.Err, e.Trace.Brief())
+}
+
+// Unwrap returns Err.
+func (e *ModelError) Unwrap() error { return e.Err }

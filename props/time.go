@@ -1,0 +1,94 @@
+package props
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/state"
+)
+
+// clocked is a machine whose nodes keep Lamport clocks that count messages. Before
+// a state come the longest chain that the node has received and the longest that
+// it has received or sent; before a message, the longest chain that it ends.
+//
+// The longest chain depends on a run's history, so it takes a search of its own.
+// Only that search may use the machine: the other methods do not strip the clocks.
+type clocked struct{ model.Machine }
+
+func stamp[S ~string](s S, clocks ...uint64) S {
+	var out []byte
+	for _, clock := range clocks {
+		out = binary.AppendUvarint(out, clock)
+	}
+	return S(append(out, s...))
+}
+
+func (m clocked) Init(pos int) (model.Local, error) {
+	s, err := m.Machine.Init(pos)
+	return stamp(s, 0, 0), err
+}
+
+func (m clocked) Fire(pos int, s model.Local, inbox []model.Letter[model.Message]) ([]model.Outcome, error) {
+	clock, rest := state.Uvarint(string(s))
+	longest, rest := state.Uvarint(rest)
+	inbox = slices.Clone(inbox)
+	for i := range inbox {
+		chain, msg := state.Uvarint(string(inbox[i].Msg))
+		clock, inbox[i].Msg = max(clock, chain), model.Message(msg)
+	}
+	outcomes, err := m.Machine.Fire(pos, model.Local(rest), inbox)
+	for i := range outcomes {
+		o := &outcomes[i]
+		for k := range o.Sends {
+			o.Sends[k].Msg = stamp(o.Sends[k].Msg, clock+1)
+		}
+		o.Next = stamp(o.Next, clock, max(longest, clock+uint64(min(len(o.Sends), 1))))
+	}
+	return outcomes, err
+}
+
+func (c *checker) measureTime() error {
+	if cyclic, err := c.graph.Cyclic(); err != nil {
+		return err
+	} else if cyclic {
+		if c.report.Reason == "" {
+			c.report.Reason = "time was not measured, because some run never ends"
+		}
+		return nil
+	}
+	view := &explore.View{Of: func(_ int, s model.Local) string {
+		_, rest := state.Uvarint(string(s))
+		longest, _ := state.Uvarint(rest)
+		return stamp("", longest)
+	}}
+	chain := func(views []string) (longest Amount) {
+		for _, v := range views {
+			n, _ := state.Uvarint(v)
+			longest = max(longest, Amount(n))
+		}
+		return longest
+	}
+	opts := c.Options
+	opts.Thorough = 1 // the rules have been audited
+	g, err := explore.Search(c.ctx, clocked{c.machine}, explore.Query{Views: []*explore.View{view}}, opts)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	if limit := g.Limit(); limit != nil {
+		return &explore.Limit{Kind: limit.Kind, Detail: limit.Detail + " while measuring time"}
+	}
+	if _, fault := g.Fault(); fault != nil {
+		return fault
+	}
+	r := Range{Min: Unbounded}
+	g.Ends(view, func(views []string) { r.Min, r.Max = min(r.Min, chain(views)), max(r.Max, chain(views)) })
+	runOf := func(time Amount) func() (explore.Run, error) {
+		return func() (explore.Run, error) {
+			return g.RunToEnd(view, func(views []string) bool { return chain(views) == time })
+		}
+	}
+	return c.note(Time, r, runOf(r.Min), runOf(r.Max))
+}

@@ -1,0 +1,142 @@
+package recount
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/props"
+	"github.com/recount/recount/state"
+)
+
+// Schema is the version of the JSON form of results. Fields may be added to it.
+const Schema = 1
+
+// A Result is the outcome of a [Check]. Its JSON form is what the command prints.
+type Result struct {
+	Schema   int                      `json:"schema"`
+	Instance counterexamples.Instance `json:"instance"`
+	props.Report
+	// Bounds are the declared bounds within which the verdict holds.
+	Bounds map[string]int `json:"bounds"`
+}
+
+// newResult names the instance in a report, or an error, and in its traces.
+func newResult(report props.Report, in counterexamples.Instance, err error) (Result, error) {
+	label := func(traces ...*counterexamples.Trace) {
+		for _, t := range traces {
+			if t != nil {
+				t.Instance = in
+			}
+		}
+	}
+	if faulty, ok := errors.AsType[*props.ModelError](err); ok {
+		label(faulty.Trace)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	for _, f := range report.Properties {
+		label(f.Trace, f.Example)
+	}
+	for _, r := range report.Measures {
+		label(r.MinRun, r.MaxRun)
+	}
+	return Result{Schema, in, report, map[string]int{}}, nil
+}
+
+// Holds reports whether everything was checked, and found true.
+func (r Result) Holds() bool { return r.Verdict == props.Holds }
+
+// String returns the result as the command prints it: the story of the shortest
+// counterexample, if there is one, and then each verdict and measure.
+func (r Result) String() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s\n\n", r.Instance)
+	if t := r.Counterexample(); t != nil {
+		fmt.Fprintf(&out, "%s\n", t.Brief())
+	}
+	table := newTable(&out)
+	for _, f := range r.Properties {
+		verdict := string(f.Verdict)
+		if f.Verdict == props.Violated {
+			verdict = "VIOLATED: " + f.Problem
+		}
+		table.row(f.Name, verdict)
+	}
+	for _, m := range props.Measures() {
+		if span, ok := r.Measures[m]; ok {
+			table.row(string(m), span.String())
+		}
+	}
+	if len(r.Winners) > 0 {
+		table.row("winners", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Winners), "[]"), " ", ", "))
+	}
+	if len(r.NeverFired) > 0 {
+		table.row("never fired", strings.Join(r.NeverFired, ", "))
+	}
+	if ids := slices.Sorted(slices.Values(r.Instance.IDs)); len(slices.Compact(ids)) < len(r.Instance.IDs) {
+		table.row("note", "ids repeat, so such nodes are called id@position")
+	}
+	r.reductions(table)
+	table.end()
+	fmt.Fprintf(&out, "\n%s\n", r.conclusion())
+	return out.String()
+}
+
+func (r Result) reductions(t table) {
+	var used []string
+	unused := map[string][]string{}
+	for _, reduction := range r.Reductions {
+		if reduction.Used {
+			used = append(used, reduction.Name)
+		} else {
+			unused[reduction.Why] = append(unused[reduction.Why], reduction.Name)
+		}
+	}
+	if len(used) > 0 {
+		t.row("reduced by", strings.Join(used, ", "))
+	}
+	for _, reduction := range r.Reductions {
+		if which := unused[reduction.Why]; len(which) > 0 && which[0] == reduction.Name {
+			t.row("not by", strings.Join(which, ", ")+": "+reduction.Why)
+		}
+	}
+}
+
+func (r Result) conclusion() string {
+	text := fmt.Sprintf("%s: %s, %s", r.Verdict, count(int64(r.States), "state"), count(r.Transitions, "transition"))
+	if !r.Complete {
+		text += fmt.Sprintf(", searched to depth %d", r.Depth)
+	}
+	if r.Reason != "" {
+		text += "\n(" + state.Printable(r.Reason) + ")"
+	}
+	return text
+}
+
+func count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(n) + " " + noun
+}
+
+// A table aligns indented rows of text.
+type table struct{ *tabwriter.Writer }
+
+func newTable(out *strings.Builder) table { return table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)} }
+
+func (t table) row(cells ...string) {
+	for i := range cells {
+		cells[i] = state.Printable(cells[i])
+	}
+	_, _ = fmt.Fprintf(t, "  %s\n", strings.Join(cells, "\t")) // a Builder does not fail
+}
+
+func (t table) end() { _ = t.Flush() }
