@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/props"
 	"github.com/recount/recount/topology"
@@ -143,7 +143,7 @@ func (a Algorithm) build(g topology.Graph, s Settings) (spec Spec, err error) {
 func (a Algorithm) admits(variant string, set map[string]string) error {
 	if variant != "" && variant != Working && !slices.ContainsFunc(a.Variants, func(v Version) bool { return v.Name == variant }) {
 		all := append([]Version{{Name: Working}}, a.Variants...)
-		return fmt.Errorf("%s has no variant %q: use %s", a.title(), variant, names(all, func(v Version) string { return v.Name }))
+		return fmt.Errorf("%s has no variant %q: use %s", a.title(), variant, words.Or(all, func(v Version) string { return v.Name }))
 	}
 	for _, name := range slices.Sorted(maps.Keys(set)) {
 		i := slices.IndexFunc(a.Params, func(p Parameter) bool { return p.Info().Name == name })
@@ -151,7 +151,7 @@ func (a Algorithm) admits(variant string, set map[string]string) error {
 		case len(a.Params) == 0:
 			return fmt.Errorf("%s has no parameters: leave out %q", a.title(), name)
 		case i < 0:
-			return fmt.Errorf("%s has no parameter %q: use %s", a.title(), name, names(a.Params, func(p Parameter) string { return p.Info().Name }))
+			return fmt.Errorf("%s has no parameter %q: use %s", a.title(), name, words.Or(a.Params, func(p Parameter) string { return p.Info().Name }))
 		case !a.Params[i].accepts(set[name]):
 			return fmt.Errorf("%s cannot be %q: use %s", name, set[name], a.Params[i].Info().Values)
 		}
@@ -181,20 +181,8 @@ func (in instance) choose(only []string) (chosen []props.Property, err error) {
 	all := slices.Concat(in.claims, in.onRequest)
 	for _, name := range only {
 		if !slices.ContainsFunc(all, func(p props.Property) bool { return p.Name() == name }) {
-			return nil, fmt.Errorf("there is no property %q: use %s", name, names(all, props.Property.Name))
+			return nil, fmt.Errorf("there is no property %q: use %s", name, words.Or(all, props.Property.Name))
 		}
 	}
 	return slices.DeleteFunc(all, func(p props.Property) bool { return !slices.Contains(only, p.Name()) }), nil
-}
-
-// names returns "a, b or c".
-func names[T any](items []T, name func(T) string) string {
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = name(item)
-	}
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " or " + words[last]
-	}
-	return cmp.Or(strings.Join(words, ""), "none")
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/recount/recount/internal/words"
 )
 
 // Settings are the variant and the parameters that an [Algorithm] is built with.
@@ -37,7 +39,7 @@ type Param[T any] struct {
 func Choice(name, doc, first string, others ...string) Param[string] {
 	all := append([]string{first}, others...)
 	return Param[string]{
-		ParamInfo{name, doc, names(all, func(s string) string { return s }), first},
+		ParamInfo{name, doc, words.Or(all, func(s string) string { return s }), first},
 		func(s string) (string, bool) { return s, slices.Contains(all, s) },
 	}
 }

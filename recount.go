@@ -18,6 +18,7 @@ import (
 	"slices"
 
 	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/props"
 	"github.com/recount/recount/topology"
@@ -64,7 +65,7 @@ func Replay(system model.System, t *counterexamples.Trace, options ...Option) (t
 	all := slices.Concat(in.claims, in.onRequest)
 	i := slices.IndexFunc(all, func(p props.Property) bool { return p.Name() == t.Property })
 	if i < 0 {
-		return nil, false, fmt.Errorf("the trace is about the property %q, which is not among %s", t.Property, names(all, props.Property.Name))
+		return nil, false, fmt.Errorf("the trace is about the property %q, which is not among %s", t.Property, words.Or(all, props.Property.Name))
 	}
 	return props.Replay(in.machine, t, all[i])
 }

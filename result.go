@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/props"
 	"github.com/recount/recount/state"
 )
@@ -61,35 +59,35 @@ func (r Result) String() string {
 	if t := r.Counterexample(); t != nil {
 		fmt.Fprintf(&out, "%s\n", t.Brief())
 	}
-	table := newTable(&out)
+	table := words.NewTable(&out)
 	for _, f := range r.Properties {
 		verdict := string(f.Verdict)
 		if f.Verdict == props.Violated {
 			verdict = "VIOLATED: " + f.Problem
 		}
-		table.row(f.Name, verdict)
+		table.Row(f.Name, verdict)
 	}
 	for _, m := range props.Measures() {
 		if span, ok := r.Measures[m]; ok {
-			table.row(string(m), span.String())
+			table.Row(string(m), span.String())
 		}
 	}
 	if len(r.Winners) > 0 {
-		table.row("winners", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Winners), "[]"), " ", ", "))
+		table.Row("winners", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Winners), "[]"), " ", ", "))
 	}
 	if len(r.NeverFired) > 0 {
-		table.row("never fired", strings.Join(r.NeverFired, ", "))
+		table.Row("never fired", strings.Join(r.NeverFired, ", "))
 	}
 	if ids := slices.Sorted(slices.Values(r.Instance.IDs)); len(slices.Compact(ids)) < len(r.Instance.IDs) {
-		table.row("note", "ids repeat, so such nodes are called id@position")
+		table.Row("note", "ids repeat, so such nodes are called id@position")
 	}
 	r.reductions(table)
-	table.end()
+	table.End()
 	fmt.Fprintf(&out, "\n%s\n", r.conclusion())
 	return out.String()
 }
 
-func (r Result) reductions(t table) {
+func (r Result) reductions(t words.Table) {
 	var used []string
 	unused := map[string][]string{}
 	for _, reduction := range r.Reductions {
@@ -100,17 +98,17 @@ func (r Result) reductions(t table) {
 		}
 	}
 	if len(used) > 0 {
-		t.row("reduced by", strings.Join(used, ", "))
+		t.Row("reduced by", strings.Join(used, ", "))
 	}
 	for _, reduction := range r.Reductions {
 		if which := unused[reduction.Why]; len(which) > 0 && which[0] == reduction.Name {
-			t.row("not by", strings.Join(which, ", ")+": "+reduction.Why)
+			t.Row("not by", strings.Join(which, ", ")+": "+reduction.Why)
 		}
 	}
 }
 
 func (r Result) conclusion() string {
-	text := fmt.Sprintf("%s: %s, %s", r.Verdict, count(int64(r.States), "state"), count(r.Transitions, "transition"))
+	text := fmt.Sprintf("%s: %s, %s", r.Verdict, words.Count(r.States, "state"), words.Count(r.Transitions, "transition"))
 	if !r.Complete {
 		text += fmt.Sprintf(", searched to depth %d", r.Depth)
 	}
@@ -119,24 +117,3 @@ func (r Result) conclusion() string {
 	}
 	return text
 }
-
-func count(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(n) + " " + noun
-}
-
-// A table aligns indented rows of text.
-type table struct{ *tabwriter.Writer }
-
-func newTable(out *strings.Builder) table { return table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)} }
-
-func (t table) row(cells ...string) {
-	for i := range cells {
-		cells[i] = state.Printable(cells[i])
-	}
-	_, _ = fmt.Fprintf(t, "  %s\n", strings.Join(cells, "\t")) // a Builder does not fail
-}
-
-func (t table) end() { _ = t.Flush() }

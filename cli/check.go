@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"github.com/recount/recount"
+	"github.com/recount/recount/counterexamples"
+)
+
+type checkCommand struct {
+	Algorithm  string  `arg:"" help:"A name that list shows."`
+	Topology   *string `short:"t" placeholder:"SPEC" help:"ring:N (one-way), biring:N, path:N, star:N, complete:N, hypercube:D, grid:RxC, edges:0-1,1-2 or a file. The default suits the algorithm."`
+	IDs        *string `name:"ids" placeholder:"asc|desc|LIST" help:"The nodes' ids by position, such as 3,1,2. They may repeat."`
+	Initiators *string `placeholder:"all|LIST" help:"The ids of the nodes that may wake by themselves."`
+	Weights    *string `placeholder:"LIST" help:"The weights of the edges, in lexicographic order."`
+	searchFlags
+}
+
+func (c *checkCommand) Run(s *session) error {
+	a, err := s.find(c.Algorithm)
+	if err != nil {
+		return err
+	}
+	g, err := networkFlags{c.Topology, c.IDs, c.Initiators, c.Weights}.one(s, a)
+	if err != nil {
+		return err
+	}
+	j, err := c.job(s)
+	if err != nil {
+		return err
+	}
+	defer j.cancel()
+	line := newStatusLine(s.stderr)
+	result, err := recount.Check(j.ctx, a, g, append(j.options, recount.OnProgress(line.search))...)
+	if line.clear(); err != nil {
+		return j.failed(s, err)
+	}
+	s.conclude(result.Verdict)
+	witness := j.witness(result.Measures)
+	err = emit(s, struct {
+		recount.Result
+		Witness *counterexamples.Trace `json:"witness,omitempty"`
+	}{result, witness}, story(witness)+result.String())
+	j.finish(s, witness, result.Counterexample())
+	return err
+}
+
+// story tells a witness, if there is one.
+func story(t *counterexamples.Trace) string {
+	if t == nil {
+		return ""
+	}
+	return t.Brief() + "\n"
+}

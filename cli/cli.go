@@ -1,0 +1,159 @@
+// Package cli is the recount command. A program that calls [Main] with its own
+// algorithms gets every subcommand and flag for them.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/recount/recount"
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/props"
+	"github.com/recount/recount/state"
+)
+
+// The exit statuses.
+const (
+	exitHolds        = 0
+	exitViolated     = 1
+	exitError        = 2
+	exitInconclusive = 3
+)
+
+// Main runs the command line of the process for some algorithms, and exits. The
+// first Ctrl-C ends a search with an inconclusive result; the second kills it.
+func Main(algorithms ...recount.Algorithm) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, os.Args, os.Stdout, os.Stderr, algorithms...))
+}
+
+// Run is [Main] for a given command line, which starts with the program's name.
+// It returns the exit status: 0 holds, 1 violated, 2 bad input or a faulty model,
+// 3 inconclusive.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer, algorithms ...recount.Algorithm) int {
+	s := &session{ctx: ctx, program: filepath.Base(args[0]), stdout: stdout, stderr: stderr, algorithms: algorithms}
+	if err := s.dispatch(args[1:]); err != nil {
+		s.fail(err)
+		return exitError
+	}
+	return s.status
+}
+
+type grammar struct {
+	JSON bool `help:"Print one JSON object, on errors too."`
+
+	List     listCommand     `cmd:"" help:"List the algorithms."`
+	Describe describeCommand `cmd:"" help:"Show an algorithm's source, assumptions, variants, parameters and properties."`
+	Check    checkCommand    `cmd:"" help:"Explore every run of one instance."`
+	Replay   replayCommand   `cmd:"" help:"Run a saved trace again."`
+}
+
+// A session is one run of the command.
+type session struct {
+	ctx            context.Context
+	program        string
+	stdout, stderr io.Writer
+	algorithms     []recount.Algorithm
+	json           bool
+	status         int
+}
+
+func (s *session) dispatch(args []string) error {
+	if len(args) > 0 && args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
+	s.json = slices.Contains(args, "--json") // even a mistake in the other flags is told in JSON
+	var commands grammar
+	helped := false
+	parser, err := kong.New(&commands, kong.Name(s.program), kong.Writers(s.stdout, s.stderr), kong.Exit(func(int) { helped = true }),
+		kong.Description("Checks distributed algorithms over every interleaving.\n\n"+
+			"Exit status: 0 holds, 1 violated, 2 bad input or a faulty model, 3 inconclusive."))
+	if err != nil {
+		return err
+	}
+	parsed, err := parser.Parse(args)
+	if helped {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%w (see %s --help)", err, s.program)
+	}
+	s.json = commands.JSON
+	if err := givenOnce(parsed); err != nil {
+		return err
+	}
+	return parsed.Run(s)
+}
+
+// givenOnce refuses a flag whose second value would silently replace its first.
+func givenOnce(parsed *kong.Context) error {
+	seen := map[*kong.Flag]bool{}
+	for _, step := range parsed.Path {
+		if flag := step.Flag; flag != nil && !flag.IsCumulative() && !flag.IsBool() {
+			if seen[flag] {
+				return fmt.Errorf("--%s is given twice: keep one", flag.Name)
+			}
+			seen[flag] = true
+		}
+	}
+	return nil
+}
+
+// find returns the algorithm with a name.
+func (s *session) find(name string) (recount.Algorithm, error) {
+	for _, a := range s.algorithms {
+		if a.Name == name {
+			return a, nil
+		}
+	}
+	return recount.Algorithm{}, fmt.Errorf("unknown algorithm %q: %s list shows them all", name, s.program)
+}
+
+// emit writes a result in the form that was asked for.
+func emit[T any](s *session, value T, text string) error {
+	if !s.json {
+		_, err := io.WriteString(s.stdout, text)
+		return err
+	}
+	encoder := json.NewEncoder(s.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// note tells the user something that is not the result.
+func (s *session) note(format string, args ...any) {
+	_, _ = fmt.Fprintln(s.stderr, state.Printable(fmt.Sprintf(format, args...))) // there is nowhere else to say it
+}
+
+func (s *session) conclude(v props.Verdict) {
+	s.status = map[props.Verdict]int{props.Holds: exitHolds, props.Violated: exitViolated, props.Inconclusive: exitInconclusive}[v]
+}
+
+func (s *session) fail(err error) {
+	failure := struct {
+		Schema int                    `json:"schema"`
+		Error  string                 `json:"error"`
+		Trace  *counterexamples.Trace `json:"trace,omitempty"`
+	}{Schema: recount.Schema, Error: strings.ReplaceAll(err.Error(), "\n", "; ")}
+	faulty, withRun := errors.AsType[*props.ModelError](err)
+	if withRun {
+		failure.Error, failure.Trace = faulty.Err.Error(), faulty.Trace
+	}
+	s.note("%s: %s", s.program, failure.Error)
+	if s.json {
+		_ = emit(s, failure, "") // the error is on stderr too
+	} else if withRun {
+		_, _ = fmt.Fprintf(s.stderr, "\nThe run of %s that leads there:\n\n%s", faulty.Trace.Instance, faulty.Trace.Brief())
+	}
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/recount/recount"
+	"github.com/recount/recount/props"
+)
+
+// searchFlags are the flags that check and sweep share, apart from the network's.
+type searchFlags struct {
+	Variant  *string  `placeholder:"NAME" help:"A variant that describe lists. The default is the working version."`
+	Set      []string `placeholder:"KEY=VALUE" sep:"none" help:"A parameter that describe lists. Repeatable."`
+	Property []string `placeholder:"NAME" help:"Check only these properties. The default is those that the algorithm claims."`
+	Measure  []string `placeholder:"NAME" help:"Find the least and the most of messages, steps, time or space."`
+
+	Reduce    string         `enum:"auto,none" default:"auto" placeholder:"auto|none" help:"With none, explore every interleaving."`
+	Workers   *int           `placeholder:"N" help:"Search on N cores. The default is all."`
+	MaxStates *int           `placeholder:"N" help:"Give up beyond N states."`
+	MaxMemory *string        `placeholder:"SIZE" help:"Give up beyond this much memory, such as 500MB. The default is 3/4 of the machine's."`
+	Timeout   *time.Duration `placeholder:"DURATION" help:"Give up after this long, such as 90s."`
+
+	Trace   *string `placeholder:"FILE" help:"Save the counterexample, or the run that --witness names, as .json or .txt."`
+	Witness *string `placeholder:"MEASURE:min|max" help:"Show a run that attains an extreme, such as messages:max."`
+}
+
+// A job is a search as the flags describe it.
+type job struct {
+	ctx     context.Context
+	cancel  context.CancelFunc
+	options []recount.Option
+	saver
+}
+
+func (f *searchFlags) job(s *session) (j job, err error) {
+	if j.saver, err = newSaver(f.Trace, f.Witness); err != nil {
+		return j, err
+	}
+	add := func(options ...recount.Option) { j.options = append(j.options, options...) }
+	for _, setting := range f.Set {
+		key, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return j, fmt.Errorf("--set %q has no value: write KEY=VALUE", setting)
+		}
+		add(recount.Set(strings.TrimSpace(key), strings.TrimSpace(value)))
+	}
+	for _, name := range f.Property {
+		add(recount.Only(strings.TrimSpace(name)))
+	}
+	for _, name := range f.Measure {
+		add(recount.Measure(props.Measure(strings.TrimSpace(name))))
+	}
+	if j.measure != "" {
+		add(recount.Measure(j.measure), recount.Extremes())
+	}
+	if f.Variant != nil {
+		add(recount.Variant(*f.Variant))
+	}
+	if f.Reduce == "none" {
+		add(recount.Unreduced())
+	}
+	if f.Workers != nil {
+		add(recount.Workers(*f.Workers))
+	}
+	if f.MaxStates != nil {
+		add(recount.MaxStates(*f.MaxStates))
+	}
+	if f.MaxMemory != nil {
+		bytes, err := humanize.ParseBytes(*f.MaxMemory)
+		if err != nil {
+			return j, fmt.Errorf("cannot read --max-memory %q: write a size such as 500MB or 4GiB", *f.MaxMemory)
+		}
+		add(recount.MaxMemory(int64(min(bytes, math.MaxInt64))))
+	}
+	switch {
+	case f.Timeout == nil:
+		j.ctx, j.cancel = context.WithCancel(s.ctx)
+	case *f.Timeout <= 0:
+		return j, fmt.Errorf("--timeout %v leaves no time: give a duration such as 90s", *f.Timeout)
+	default:
+		j.ctx, j.cancel = context.WithTimeout(s.ctx, *f.Timeout)
+	}
+	return j, nil
+}
+
+// numbers reads a flag's list of whole numbers. words are its other values.
+func numbers(flag, list, words string) (all []int, err error) {
+	for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		n, err := strconv.Atoi(item)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %q in --%s: use %s whole numbers such as 3,1,2", item, flag, words)
+		}
+		all = append(all, n)
+	}
+	return all, nil
+}

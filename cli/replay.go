@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/recount/recount"
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/state"
+)
+
+type replayCommand struct {
+	File  string  `arg:"" help:"A .json file that --trace wrote."`
+	Trace *string `placeholder:"FILE" help:"Save the run again, as .json or .txt."`
+}
+
+func (c *replayCommand) Run(s *session) error {
+	v, err := newSaver(c.Trace, nil)
+	if err != nil {
+		return err
+	}
+	t, err := counterexamples.Load(c.File)
+	if err != nil {
+		return err
+	}
+	name := t.Instance.Algorithm
+	if name == "" && len(s.algorithms) == 1 {
+		name = s.algorithms[0].Name
+	} else if name == "" {
+		return errors.New("the trace names no algorithm: replay it from Go, with recounttest.Replay")
+	}
+	a, err := s.find(name)
+	if err != nil {
+		return err
+	}
+	told, violated, err := recount.Replay(a, t)
+	if err != nil {
+		return err
+	}
+	conclusion := "the run is possible"
+	if violated {
+		s.status, conclusion = exitViolated, "violated: the run still breaks "+state.Printable(t.Property)
+	} else if t.Property != "" {
+		conclusion += ", and no longer breaks " + state.Printable(t.Property)
+	}
+	err = emit(s, struct {
+		Schema   int                    `json:"schema"`
+		Violated bool                   `json:"violated"`
+		Trace    *counterexamples.Trace `json:"trace"`
+	}{recount.Schema, violated, told}, fmt.Sprintf("%s\n\n%s\n%s\n", told.Instance, told, conclusion))
+	v.finish(s, nil, told)
+	return err
+}

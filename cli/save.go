@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/props"
+)
+
+// A saver deals with --trace and --witness.
+type saver struct {
+	path    string        // empty to save nothing
+	measure props.Measure // whose extreme is wanted, if one is
+	least   bool
+}
+
+// newSaver refuses at once what would fail after a long search.
+func newSaver(trace, witness *string) (v saver, err error) {
+	if witness != nil {
+		name, which, _ := strings.Cut(*witness, ":")
+		if v.measure, v.least = props.Measure(name), which == "min"; name == "" || which != "min" && which != "max" {
+			return v, fmt.Errorf("cannot read --witness %q: write a measure and min or max, such as messages:max", *witness)
+		}
+		if v.measure == props.Space {
+			return v, errors.New("space counts the states of all runs, so no one run attains it: use --measure space")
+		}
+	}
+	if trace != nil {
+		v.path, err = *trace, counterexamples.CanSave(*trace)
+	}
+	return v, err
+}
+
+// witness returns the run that --witness asked for, if there is one.
+func (v saver) witness(measures map[props.Measure]props.Range) *counterexamples.Trace {
+	if v.least {
+		return measures[v.measure].MinRun
+	}
+	return measures[v.measure].MaxRun
+}
+
+// save writes a run if --trace asked for it.
+func (v saver) save(s *session, t *counterexamples.Trace) error {
+	switch {
+	case v.path == "":
+	case t == nil:
+		s.note("%s was not written, because there is no such run to save", v.path)
+	default:
+		if err := t.Save(v.path); err != nil {
+			return err
+		}
+		s.note("saved the trace in %s", v.path)
+	}
+	return nil
+}
+
+// failed saves the run that leads to a fault in the model, and returns err.
+func (v saver) failed(s *session, err error) error {
+	if faulty, ok := errors.AsType[*props.ModelError](err); ok {
+		return errors.Join(err, v.save(s, faulty.Trace))
+	}
+	return err
+}
+
+// finish saves the witness, or else the counterexample. The result has been
+// printed, so a failure goes to stderr alone.
+func (v saver) finish(s *session, witness, counterexample *counterexamples.Trace) {
+	if v.measure == "" {
+		witness = counterexample
+	}
+	if err := v.save(s, witness); err != nil {
+		s.note("%s: %v", s.program, err)
+		s.status = exitError
+	}
+}

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/term"
+
+	"github.com/recount/recount/explore"
+)
+
+// A statusLine is one line that is written over and over, if stderr is a terminal.
+type statusLine struct {
+	terminal *os.File // nil to stay silent
+	began    time.Time
+	shown    bool
+}
+
+func newStatusLine(stderr io.Writer) *statusLine {
+	l := &statusLine{began: time.Now()}
+	if f, ok := stderr.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		l.terminal = f
+	}
+	return l
+}
+
+func (l *statusLine) show(text string) {
+	if l.terminal == nil || time.Since(l.began) < 300*time.Millisecond {
+		return
+	}
+	if width, _, err := term.GetSize(int(l.terminal.Fd())); err == nil && width > 1 && len(text) >= width {
+		text = text[:width-1] // a line that wraps could not be written over
+	}
+	l.shown = true
+	_, _ = fmt.Fprintf(l.terminal, "\r%s\x1b[K", text) // progress is not worth an error
+}
+
+func (l *statusLine) clear() {
+	if l.shown {
+		l.show("")
+	}
+}
+
+func (l *statusLine) search(p explore.Progress) {
+	l.show(fmt.Sprintf("%s: %s states, %s/s, depth %d, %s", p.Phase, humanize.Comma(int64(p.States)),
+		humanize.Comma(int64(float64(p.States)/p.Elapsed.Seconds())), p.Depth, humanize.Bytes(uint64(p.Bytes))))
+}

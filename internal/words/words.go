@@ -1,0 +1,51 @@
+// Package words lays out text for people.
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/recount/recount/state"
+)
+
+// Or returns the items' names as "a, b or c".
+func Or[T any](items []T, name func(T) string) string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = name(item)
+	}
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " or " + words[last]
+	}
+	return cmp.Or(strings.Join(words, ""), "none")
+}
+
+// Count returns "1 state" or "1,000 states".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// A Table aligns indented rows of text.
+type Table struct{ w *tabwriter.Writer }
+
+// NewTable returns a table that [Table.End] writes to out.
+func NewTable(out *strings.Builder) Table { return Table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)} }
+
+// Row adds a row, quoting the cells that a terminal would act on.
+func (t Table) Row(cells ...string) {
+	safe := make([]string, len(cells))
+	for i, cell := range cells {
+		safe[i] = state.Printable(cell)
+	}
+	_, _ = fmt.Fprintf(t.w, "  %s\n", strings.TrimRight(strings.Join(safe, "\t"), "\t")) // a Builder does not fail
+}
+
+// End writes the table.
+func (t Table) End() { _ = t.w.Flush() }
