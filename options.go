@@ -18,6 +18,9 @@ type config struct {
 	variant string
 	set     map[string]string
 	err     error
+
+	keepGoing     bool
+	sweepProgress func(SweepProgress)
 }
 
 func configure(options []Option) config {
@@ -94,6 +97,14 @@ func MaxMemory(bytes int64) Option {
 // OnProgress has a [Check] call report about ten times a second.
 func OnProgress(report func(explore.Progress)) Option {
 	return func(c *config) { c.plan.Progress = report }
+}
+
+// KeepGoing has a [Sweep] go on past a violation, and count them all.
+func KeepGoing() Option { return func(c *config) { c.keepGoing = true } }
+
+// OnSweepProgress has a [Sweep] call report about ten times a second.
+func OnSweepProgress(report func(SweepProgress)) Option {
+	return func(c *config) { c.sweepProgress = report }
 }
 
 func within[N int | int64](c *config, what string, n, most N) N {

@@ -44,7 +44,7 @@ func (c config) check(ctx context.Context, a Algorithm, g topology.Graph) (Resul
 		return Result{}, err
 	}
 	report, err := props.Check(ctx, in.machine, plan)
-	return newResult(report, in.Instance, err)
+	return newResult(report, in.Instance, c.only, err)
 }
 
 // Replay runs a trace of a system again, on the trace's own network and with its

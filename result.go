@@ -22,10 +22,12 @@ type Result struct {
 	props.Report
 	// Bounds are the declared bounds within which the verdict holds.
 	Bounds map[string]int `json:"bounds"`
+
+	only []string
 }
 
 // newResult names the instance in a report, or an error, and in its traces.
-func newResult(report props.Report, in counterexamples.Instance, err error) (Result, error) {
+func newResult(report props.Report, in counterexamples.Instance, only []string, err error) (Result, error) {
 	label := func(traces ...*counterexamples.Trace) {
 		for _, t := range traces {
 			if t != nil {
@@ -45,11 +47,21 @@ func newResult(report props.Report, in counterexamples.Instance, err error) (Res
 	for _, r := range report.Measures {
 		label(r.MinRun, r.MaxRun)
 	}
-	return Result{Schema, in, report, map[string]int{}}, nil
+	return Result{Schema, in, report, map[string]int{}, only}, nil
 }
 
 // Holds reports whether everything was checked, and found true.
 func (r Result) Holds() bool { return r.Verdict == props.Holds }
+
+// Command returns the arguments with which the recount command checks the same
+// instance and properties, quoted for a POSIX shell.
+func (r Result) Command() string {
+	command := "check " + r.Instance.String()
+	if len(r.only) > 0 {
+		command += " --property " + counterexamples.Quote(strings.Join(r.only, ","))
+	}
+	return command
+}
 
 // String returns the result as the command prints it: the story of the shortest
 // counterexample, if there is one, and then each verdict and measure.
@@ -60,24 +72,7 @@ func (r Result) String() string {
 		fmt.Fprintf(&out, "%s\n", t.Brief())
 	}
 	table := words.NewTable(&out)
-	for _, f := range r.Properties {
-		verdict := string(f.Verdict)
-		if f.Verdict == props.Violated {
-			verdict = "VIOLATED: " + f.Problem
-		}
-		table.Row(f.Name, verdict)
-	}
-	for _, m := range props.Measures() {
-		if span, ok := r.Measures[m]; ok {
-			table.Row(string(m), span.String())
-		}
-	}
-	if len(r.Winners) > 0 {
-		table.Row("winners", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Winners), "[]"), " ", ", "))
-	}
-	if len(r.NeverFired) > 0 {
-		table.Row("never fired", strings.Join(r.NeverFired, ", "))
-	}
+	findings(table, r.Properties, r.Measures, r.Winners, r.NeverFired)
 	if ids := slices.Sorted(slices.Values(r.Instance.IDs)); len(slices.Compact(ids)) < len(r.Instance.IDs) {
 		table.Row("note", "ids repeat, so such nodes are called id@position")
 	}
@@ -85,6 +80,28 @@ func (r Result) String() string {
 	table.End()
 	fmt.Fprintf(&out, "\n%s\n", r.conclusion())
 	return out.String()
+}
+
+// findings adds the rows that the results of a check and of a sweep have in common.
+func findings(table words.Table, properties []props.Finding, measures map[props.Measure]props.Range, winners []int, neverFired []string) {
+	for _, f := range properties {
+		verdict := string(f.Verdict)
+		if f.Verdict == props.Violated {
+			verdict = "VIOLATED: " + f.Problem
+		}
+		table.Row(f.Name, verdict)
+	}
+	for _, m := range props.Measures() {
+		if span, ok := measures[m]; ok {
+			table.Row(string(m), span.String())
+		}
+	}
+	if len(winners) > 0 {
+		table.Row("winners", strings.ReplaceAll(strings.Trim(fmt.Sprint(winners), "[]"), " ", ", "))
+	}
+	if len(neverFired) > 0 {
+		table.Row("never fired", strings.Join(neverFired, ", "))
+	}
 }
 
 func (r Result) reductions(t words.Table) {

@@ -48,5 +48,5 @@ func story(t *counterexamples.Trace) string {
 	if t == nil {
 		return ""
 	}
-	return t.Brief() + "\n"
+	return t.Instance.String() + "\n\n" + t.Brief() + "\n"
 }

@@ -57,6 +57,7 @@ type grammar struct {
 	List     listCommand     `cmd:"" help:"List the algorithms."`
 	Describe describeCommand `cmd:"" help:"Show an algorithm's source, assumptions, variants, parameters and properties."`
 	Check    checkCommand    `cmd:"" help:"Explore every run of one instance."`
+	Sweep    sweepCommand    `cmd:"" help:"Check many instances, smallest first."`
 	Replay   replayCommand   `cmd:"" help:"Run a saved trace again."`
 }
 

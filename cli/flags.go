@@ -96,7 +96,7 @@ func numbers(flag, list, words string) (all []int, err error) {
 	for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		n, err := strconv.Atoi(item)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read %q in --%s: use %s whole numbers such as 3,1,2", item, flag, words)
+			return nil, fmt.Errorf("cannot read %q in --%s: use %swhole numbers such as 3,1,2", item, flag, words)
 		}
 		all = append(all, n)
 	}

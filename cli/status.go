@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 
+	"github.com/recount/recount"
 	"github.com/recount/recount/explore"
 )
 
@@ -42,6 +44,13 @@ func (l *statusLine) clear() {
 	if l.shown {
 		l.show("")
 	}
+}
+
+func (l *statusLine) sweep(p recount.SweepProgress) {
+	const width = 20
+	bar := strings.Repeat("#", int(p.Done*width/p.Total))
+	l.show(fmt.Sprintf("[%-*s] %s of %s instances, at %d nodes, %s violated", width, bar,
+		humanize.Comma(p.Done), humanize.Comma(p.Total), p.Nodes, humanize.Comma(p.Violations)))
 }
 
 func (l *statusLine) search(p explore.Progress) {

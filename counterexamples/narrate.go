@@ -128,7 +128,9 @@ descend:
 		case cmp.SliceIndex:
 			break descend
 		case cmp.StructField:
-			field += "." + step.Name()
+			if !state.Inline(last.Type().Field(step.Index())) {
+				field += "." + step.Name()
+			}
 		case cmp.MapIndex:
 			field += "[" + state.Format(step.Key()) + "]"
 		}

@@ -22,11 +22,14 @@ func (g *Graph) Reductions() []Reduction { return g.reductions }
 
 var machineMemory = sync.OnceValue(state.MachineMemory)
 
+// DefaultMemory returns the limit in bytes that applies if [Options] set none.
+func DefaultMemory() int64 { return machineMemory() / 4 * 3 }
+
 // Search explores a machine's states breadth-first. Its error is a fault in Init;
 // other faults, and limits, end the search and are kept in the graph.
 func Search(ctx context.Context, m model.Machine, q Query, opts Options) (*Graph, error) {
 	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
-	opts.MaxMemory = cmp.Or(opts.MaxMemory, machineMemory()/4*3)
+	opts.MaxMemory = cmp.Or(opts.MaxMemory, DefaultMemory())
 	opts.Thorough = cmp.Or(opts.Thorough, 2048)
 	s := &searcher{ctx: ctx, machine: m, query: q, opts: opts, audit: model.Auditor{Thorough: opts.Thorough}}
 	for p := range m.Traits().Graph.N() {

@@ -56,7 +56,10 @@ func (inside formatter) format(v reflect.Value) string {
 		return strconv.Quote(v.String())
 	case reflect.Struct:
 		for f, value := range v.Fields() {
-			if f.Name != "_" {
+			if Inline(f) {
+				text := inside.format(value)
+				parts = append(parts, text[1:len(text)-1])
+			} else if f.Name != "_" {
 				parts = append(parts, f.Name+": "+inside.format(value))
 			}
 		}
@@ -76,6 +79,12 @@ func (inside formatter) format(v reflect.Value) string {
 		return fmt.Sprint(v)
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+// Inline reports whether [Format] shows a field's own fields in its place.
+func Inline(f reflect.StructField) bool {
+	return f.Anonymous && f.Type.Kind() == reflect.Struct && f.Type.Size() > 0 &&
+		!reflect.PointerTo(f.Type).Implements(reflect.TypeFor[fmt.Stringer]())
 }
 
 func needsQuotes(r rune) bool {

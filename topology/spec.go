@@ -20,6 +20,9 @@ var generators = map[string]func(int) Graph{
 // 0-1 is a two-way edge, 0>1 a one-way edge, and 0-1=5 has a weight.
 func Parse(spec string) Graph {
 	kind, arg, _ := strings.Cut(strings.TrimSpace(spec), ":")
+	if _, generated := generators[kind]; (generated || kind == "grid") && strings.Contains(arg, "..") {
+		return failed("%s is many graphs: use sweep, or give one size", abridge(spec))
+	}
 	if generator, ok := generators[kind]; ok {
 		n, err := strconv.Atoi(strings.TrimSpace(arg))
 		if errors.Is(err, strconv.ErrRange) {
@@ -40,6 +43,8 @@ func Parse(spec string) Graph {
 		return Grid(rows, columns)
 	case "edges":
 		return parseEdges(arg)
+	case "connected", "trees":
+		return failed("%s is many graphs: use sweep", abridge(spec))
 	}
 	return failed("unknown topology %q: use %s", abridge(spec), forms)
 }

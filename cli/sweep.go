@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+
+	"github.com/recount/recount"
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/props"
+	"github.com/recount/recount/topology"
+)
+
+type sweepCommand struct {
+	Algorithm  string  `arg:"" help:"A name that list shows."`
+	Topology   *string `short:"t" placeholder:"SPEC" help:"As for check, with a range of sizes (ring:3..8), connected:N, trees:N, or a file of many graphs."`
+	IDs        *string `name:"ids" placeholder:"asc|desc|all|LIST" help:"The nodes' ids by position; all is every order."`
+	Initiators *string `placeholder:"all|subsets|LIST" help:"The ids of the nodes that may wake by themselves; subsets is every set."`
+	Weights    *string `placeholder:"all|LIST" help:"The weights of the edges; all is every order."`
+	KeepGoing  bool    `help:"Go on past a violation, and count them all. --measure does so too."`
+	CSV        bool    `name:"csv" help:"Print the table by size as CSV."`
+	searchFlags
+}
+
+func (c *sweepCommand) Run(s *session) error {
+	if c.CSV && (s.json || c.Witness != nil && c.Trace == nil) {
+		return errors.New("--csv prints only the table: leave out --json, and save a --witness with --trace")
+	}
+	a, err := s.find(c.Algorithm)
+	if err != nil {
+		return err
+	}
+	family, err := networkFlags{c.Topology, c.IDs, c.Initiators, c.Weights}.many(s, a)
+	if err != nil {
+		return err
+	}
+	j, err := c.job(s)
+	if err != nil {
+		return err
+	}
+	defer j.cancel()
+	if c.KeepGoing {
+		j.options = append(j.options, recount.KeepGoing())
+	}
+	line := newStatusLine(s.stderr)
+	result, err := recount.Sweep(j.ctx, a, family, append(j.options, recount.OnSweepProgress(line.sweep))...)
+	if line.clear(); err != nil {
+		return j.failed(s, err)
+	}
+	s.conclude(result.Verdict)
+	witness, command := j.witness(result.Measures), ""
+	var counterexample *counterexamples.Trace
+	if result.Failure != nil {
+		counterexample, command = result.Failure.Counterexample(), counterexamples.Quote(s.program)+" "+result.Failure.Command()
+	}
+	if c.CSV {
+		if err = csv.NewWriter(s.stdout).WriteAll(records(result)); !result.Holds() {
+			s.note("%s: %s", result.Verdict, cmp.Or(command, result.Reason))
+		}
+	} else {
+		err = emit(s, struct {
+			recount.SweepResult
+			Command string                 `json:"command,omitempty"`
+			Witness *counterexamples.Trace `json:"witness,omitempty"`
+		}{result, command, witness}, story(witness)+result.Text(s.program))
+	}
+	j.finish(s, witness, counterexample)
+	return err
+}
+
+// records returns a row for each size and measure. No cell starts with users'
+// text or a flag, which a spreadsheet could take for a formula.
+func records(r recount.SweepResult) [][]string {
+	command := func(at topology.Description) string {
+		return "check " + counterexamples.Instance{Algorithm: r.Algorithm, Variant: r.Variant, Set: r.Set, Description: at}.String()
+	}
+	rows := [][]string{{"nodes", "instances", "violated", "undecided", "measure", "min", "max", "min_instance", "max_instance"}}
+	for _, size := range r.Sizes {
+		row := func(rest ...string) {
+			counts := []string{fmt.Sprint(size.Nodes), fmt.Sprint(size.Instances), fmt.Sprint(size.Violations), fmt.Sprint(size.Undecided)}
+			rows = append(rows, append(counts, rest...))
+		}
+		for _, m := range props.Measures() {
+			if span, ok := size.Measures[m]; ok {
+				row(string(m), span.Min.String(), span.Max.String(), command(span.MinAt), command(span.MaxAt))
+			}
+		}
+		if len(size.Measures) == 0 {
+			row("", "", "", "", "")
+		}
+	}
+	return rows
+}

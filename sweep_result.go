@@ -1,0 +1,137 @@
+package recount
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/internal/words"
+	"github.com/recount/recount/props"
+	"github.com/recount/recount/state"
+	"github.com/recount/recount/topology"
+)
+
+// A SweepResult is the outcome of a [Sweep]. Its JSON form is what the command
+// prints. Fields that a [Result] also has mean the same, over all instances.
+type SweepResult struct {
+	Schema    int               `json:"schema"`
+	Algorithm string            `json:"algorithm,omitempty"`
+	Variant   string            `json:"variant,omitempty"`
+	Set       map[string]string `json:"set,omitempty"`
+
+	Verdict  props.Verdict `json:"verdict"`
+	Reason   string        `json:"reason,omitempty"`
+	Limit    string        `json:"limit,omitempty"`
+	Complete bool          `json:"complete"`
+
+	Total      int64 `json:"total"`      // the instances in the family
+	Instances  int64 `json:"instances"`  // those that were checked
+	Violations int64 `json:"violations"` // those that violate a property
+	Undecided  int64 `json:"undecided"`  // those whose check was inconclusive
+	// PerClass says that each graph stood for its isomorphism class, with one
+	// numbering of its links.
+	PerClass bool `json:"per_class"`
+
+	// Failure is the result of the first instance that violates a property, and
+	// Instance is that instance.
+	Failure  *Result                   `json:"-"`
+	Instance *counterexamples.Instance `json:"instance,omitempty"`
+
+	States      int64                         `json:"states"`
+	Transitions int64                         `json:"transitions"`
+	Winners     []int                         `json:"winners"`
+	Properties  []props.Finding               `json:"properties"`
+	Measures    map[props.Measure]props.Range `json:"measures"`
+	NeverFired  []string                      `json:"never_fired"`
+	Bounds      map[string]int                `json:"bounds"`
+	Sizes       []Size                        `json:"sizes"`
+}
+
+// A Size sums up the instances that have the same number of nodes.
+type Size struct {
+	Nodes      int   `json:"nodes"`
+	Instances  int64 `json:"instances"`
+	Violations int64 `json:"violations"`
+	Undecided  int64 `json:"undecided"`
+	// Measures has only those that were found for every instance of the size.
+	Measures map[props.Measure]Span `json:"measures"`
+}
+
+// A Span is the extremes of a measure over many instances, and the first
+// networks that attain them.
+type Span struct {
+	Min   props.Amount         `json:"min"`
+	Max   props.Amount         `json:"max"`
+	MinAt topology.Description `json:"min_at"`
+	MaxAt topology.Description `json:"max_at"`
+
+	instances int64
+}
+
+// Holds reports whether every instance was checked, and everything found true.
+func (r SweepResult) Holds() bool { return r.Verdict == props.Holds }
+
+// String returns the result as the recount command prints it.
+func (r SweepResult) String() string { return r.Text("recount") }
+
+// Text is String for a command of another name.
+func (r SweepResult) Text(program string) string {
+	var out strings.Builder
+	if r.Failure != nil {
+		fmt.Fprintf(&out, "%s\n\n", r.Instance)
+		if t := r.Failure.Counterexample(); t != nil {
+			fmt.Fprintf(&out, "%s\n", t.Brief())
+		}
+	}
+	table := words.NewTable(&out)
+	findings(table, r.Properties, r.Measures, r.Winners, r.NeverFired)
+	if r.PerClass {
+		table.Row("note", "each graph was checked with one numbering of its links, and one root unless the initiators varied")
+	}
+	table.End()
+	r.sizes(&out)
+
+	fmt.Fprintf(&out, "\n%s: ", r.Verdict)
+	if r.Violations > 0 {
+		fmt.Fprintf(&out, "%s of ", humanize.Comma(r.Violations))
+	}
+	out.WriteString(words.Count(r.Instances, "instance"))
+	if r.Instances < r.Total {
+		fmt.Fprintf(&out, " checked, out of %s", humanize.Comma(r.Total))
+	}
+	fmt.Fprintf(&out, ", %s\n", words.Count(r.States, "state"))
+	if r.Reason != "" {
+		fmt.Fprintf(&out, "(%s)\n", state.Printable(r.Reason))
+	}
+	if r.Failure != nil && r.Algorithm != "" {
+		fmt.Fprintf(&out, "\nThe smallest failing instance:\n  %s %s\n", counterexamples.Quote(program), r.Failure.Command())
+	}
+	return out.String()
+}
+
+func (r SweepResult) sizes(out *strings.Builder) {
+	out.WriteString("\n")
+	table := words.NewTable(out)
+	table.Row("nodes", "instances", "violated", "undecided")
+	for _, s := range r.Sizes {
+		table.Row(fmt.Sprint(s.Nodes), humanize.Comma(s.Instances), humanize.Comma(s.Violations), humanize.Comma(s.Undecided))
+	}
+	table.End()
+	for _, m := range props.Measures() {
+		table, first := words.NewTable(out), true
+		for _, s := range r.Sizes {
+			if span, ok := s.Measures[m]; ok {
+				if first {
+					out.WriteString("\n")
+					table.Row("nodes", string(m), "least on", "most on")
+				}
+				first = false
+				table.Row(fmt.Sprint(s.Nodes), props.Range{Min: span.Min, Max: span.Max}.String(),
+					counterexamples.Instance{Description: span.MinAt}.String(), counterexamples.Instance{Description: span.MaxAt}.String())
+			}
+		}
+		table.End()
+	}
+}

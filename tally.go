@@ -1,0 +1,129 @@
+package recount
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/recount/recount/props"
+	"github.com/recount/recount/topology"
+)
+
+// A tally adds up the results of a sweep's instances.
+type tally struct {
+	SweepResult
+
+	overall map[props.Measure]Span
+	winners map[int]bool
+	partial bool // some instance was not searched in full
+}
+
+func newTally(family topology.Family) *tally {
+	return &tally{
+		SweepResult: SweepResult{Schema: Schema, Total: family.Len(), PerClass: family.PerClass(), Bounds: map[string]int{}, Sizes: []Size{}},
+		overall:     map[props.Measure]Span{}, winners: map[int]bool{},
+	}
+}
+
+// add counts the next result, and reports whether the sweep can go on.
+func (t *tally) add(g topology.Graph, r Result) bool {
+	if t.Instances == 0 {
+		t.Algorithm, t.Variant, t.Set, t.NeverFired = r.Instance.Algorithm, r.Instance.Variant, r.Instance.Set, slices.Clone(r.NeverFired)
+	}
+	if len(t.Sizes) == 0 || t.Sizes[len(t.Sizes)-1].Nodes != g.N() {
+		t.Sizes = append(t.Sizes, Size{Nodes: g.N(), Measures: map[props.Measure]Span{}})
+	}
+	size := &t.Sizes[len(t.Sizes)-1]
+	t.addFindings(r.Properties)
+	cutOff := r.Limit == "timeout" || r.Limit == "interrupt"
+	switch {
+	case r.Verdict == props.Violated:
+		t.Violations, size.Violations = t.Violations+1, size.Violations+1
+		if t.Failure == nil {
+			t.Failure, t.Instance = &r, &r.Instance
+		}
+	case cutOff:
+		t.Reason, t.Limit = r.Reason, r.Limit
+		return false
+	case r.Verdict == props.Inconclusive:
+		t.Undecided, size.Undecided = t.Undecided+1, size.Undecided+1
+		t.Reason, t.Limit = cmp.Or(t.Reason, fmt.Sprintf("on %v, %s", g, r.Reason)), cmp.Or(t.Limit, r.Limit)
+	}
+	t.Instances, size.Instances = t.Instances+1, size.Instances+1
+	t.States, t.Transitions = t.States+int64(r.States), t.Transitions+r.Transitions
+	t.partial = t.partial || !r.Complete
+	t.NeverFired = slices.DeleteFunc(t.NeverFired, func(rule string) bool { return !slices.Contains(r.NeverFired, rule) })
+	for _, id := range r.Winners {
+		t.winners[id] = true
+	}
+	for m, extremes := range r.Measures {
+		for _, spans := range []map[props.Measure]Span{size.Measures, t.overall} {
+			spans[m] = spans[m].widen(extremes, r.Instance.Description)
+		}
+	}
+	return !cutOff
+}
+
+// addFindings keeps each property's worst verdict, and its first counterexample.
+func (t *tally) addFindings(findings []props.Finding) {
+	for _, f := range findings {
+		f.Example = nil
+		i := slices.IndexFunc(t.Properties, func(old props.Finding) bool { return old.Name == f.Name })
+		if i < 0 {
+			t.Properties = append(t.Properties, f)
+		} else if f.Verdict != props.Holds && t.Properties[i].Verdict != props.Violated {
+			t.Properties[i] = f
+		}
+	}
+}
+
+func (s Span) widen(r props.Range, at topology.Description) Span {
+	if s.instances == 0 || r.Min < s.Min {
+		s.Min, s.MinAt = r.Min, at
+	}
+	if s.instances == 0 || r.Max > s.Max {
+		s.Max, s.MaxAt = r.Max, at
+	}
+	s.instances++
+	return s
+}
+
+// result withholds whatever would be a claim about instances that were not covered.
+func (t *tally) result() SweepResult {
+	r := t.SweepResult
+	finished := r.Instances == r.Total
+	r.Complete = finished && !t.partial
+	switch {
+	case r.Violations > 0:
+		r.Verdict = props.Violated
+	case finished && r.Undecided == 0:
+		r.Verdict = props.Holds
+	default:
+		r.Verdict = props.Inconclusive
+	}
+	if !finished {
+		r.Reason = cmp.Or(r.Reason, "the sweep stopped at a violation")
+		clear(r.Sizes[len(r.Sizes)-1].Measures)
+		for i, f := range r.Properties {
+			if f.Verdict == props.Holds {
+				r.Properties[i].Verdict = props.Inconclusive
+			}
+		}
+	}
+	for _, size := range r.Sizes {
+		maps.DeleteFunc(size.Measures, func(_ props.Measure, s Span) bool { return s.instances < size.Instances })
+	}
+	r.Winners, r.Measures = []int{}, map[props.Measure]props.Range{}
+	for m, s := range t.overall {
+		if s.instances == r.Total {
+			r.Measures[m] = props.Range{Min: s.Min, Max: s.Max}
+		}
+	}
+	if r.Complete {
+		r.Winners = append(r.Winners, slices.Sorted(maps.Keys(t.winners))...)
+	} else {
+		r.NeverFired = []string{}
+	}
+	return r
+}

@@ -1,0 +1,296 @@
+package topology
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MaxInstances is the most networks that a [Family] may have.
+const MaxInstances = 1_000_000_000_000
+
+// A Family is a sequence of networks, smallest first, in an order that will not
+// change: by graph, then by weights, then by ids, then by initiators. Like a
+// [Graph], it keeps a mistake for [Family.Err] to return.
+type Family struct {
+	members                  []member
+	weights, ids, initiators labelling
+	perClass                 bool
+	err                      error
+}
+
+// A member is a graph that is built when it is needed.
+type member struct {
+	nodes int
+	build func() Graph
+}
+
+// A labelling lays something over a graph, in one way or in many.
+type labelling struct {
+	each func(g Graph, yield func(Graph) bool) bool // nil leaves the graph as it is
+	ways func(member) float64                       // nil if there is one
+}
+
+// Of returns the family of some graphs, ordered by their number of nodes.
+func Of(graphs ...Graph) (f Family) {
+	for _, g := range graphs {
+		f.err = cmp.Or(f.err, g.Err())
+		f.members = append(f.members, member{g.N(), func() Graph { return g }})
+	}
+	return f.sorted()
+}
+
+func (f Family) sorted() Family {
+	slices.SortStableFunc(f.members, func(a, b member) int { return a.nodes - b.nodes })
+	return f
+}
+
+// classes are the kinds of family that have one graph for each isomorphism class.
+var classes = map[string]struct {
+	most  int
+	edges func(n int) [][]Edge
+}{"connected": {MaxConnected, connectedGraphs}, "trees": {MaxTrees, trees}}
+
+var sizes = regexp.MustCompile(`^\s*(\d+)(?:\.\.(\d+))?\s*$`)
+
+// ParseFamily returns the family that a spec names. That is a spec for [Parse], in
+// which a size may be a range (ring:3..8, grid:2x2..4); or connected:N or trees:N,
+// also with a range, for one graph of each isomorphism class.
+func ParseFamily(spec string) (f Family) {
+	kind, arg, _ := strings.Cut(strings.TrimSpace(spec), ":")
+	class, perClass := classes[kind]
+	if _, generated := generators[kind]; !perClass && (!strings.Contains(arg, "..") || !generated && kind != "grid") {
+		return Of(Parse(spec))
+	}
+	rows, columns := arg, "1"
+	if kind == "grid" {
+		rows, columns, _ = strings.Cut(strings.ToLower(arg), "x")
+	}
+	first, last, ok := span(rows)
+	firstColumn, lastColumn, okColumns := span(columns)
+	if !ok || !okColumns {
+		return Family{err: fmt.Errorf("cannot read the sizes in %q: write them from small to large, as in ring:3..8 or grid:2x2..4", abridge(spec))}
+	}
+	if perClass {
+		if first < 1 || last > class.most {
+			return Family{err: fmt.Errorf("%s is out of range: use 1 to %d nodes", abridge(spec), class.most)}
+		}
+		for n := first; n <= last; n++ {
+			for _, edges := range class.edges(n) {
+				f.members = append(f.members, member{n, func() Graph { return FromEdges(n, edges, nil) }})
+			}
+		}
+		f.perClass = true
+		return f
+	}
+	sized := func(k, columns int) member {
+		switch kind {
+		case "grid":
+			return member{k * columns, func() Graph { return Grid(k, columns) }}
+		case "hypercube":
+			return member{1 << min(k, 30), func() Graph { return Hypercube(k) }}
+		}
+		return member{k, func() Graph { return generators[kind](k) }}
+	}
+	f.err = cmp.Or(sized(first, firstColumn).build().Err(), sized(last, lastColumn).build().Err())
+	for k := first; k <= last && f.err == nil; k++ {
+		for c := firstColumn; c <= lastColumn; c++ {
+			f.members = append(f.members, sized(k, c))
+		}
+	}
+	return f.sorted()
+}
+
+// span reads "3..8" or "3". A number that is too large becomes the largest there is.
+func span(text string) (first, last int, ok bool) {
+	match := sizes.FindStringSubmatch(text)
+	if match == nil {
+		return 0, 0, false
+	}
+	first, _ = strconv.Atoi(match[1])
+	last, _ = strconv.Atoi(cmp.Or(match[2], match[1]))
+	return first, last, first <= last
+}
+
+func fixed(label func(Graph) Graph) labelling {
+	return labelling{each: func(g Graph, yield func(Graph) bool) bool { return yield(label(g)) }}
+}
+
+// WithIDs applies [Graph.WithIDs] to every network.
+func (f Family) WithIDs(ids ...int) Family {
+	f.ids = fixed(func(g Graph) Graph { return g.WithIDs(ids...) })
+	return f
+}
+
+// Descending applies [Graph.Descending] to every network.
+func (f Family) Descending() Family {
+	f.ids = fixed(Graph.Descending)
+	return f
+}
+
+// WithInitiators applies [Graph.WithInitiators] to every network, once it has its ids.
+func (f Family) WithInitiators(ids ...int) Family {
+	f.initiators = fixed(func(g Graph) Graph { return g.WithInitiators(ids...) })
+	return f
+}
+
+// WithWeights applies [Graph.WithWeights] to every network.
+func (f Family) WithWeights(weights ...int) Family {
+	f.weights = fixed(func(g Graph) Graph { return g.WithWeights(weights...) })
+	return f
+}
+
+// AllIDs gives each graph the ids 1..N in every order. It skips no rotation or
+// reflection, because an algorithm can see positions and link labels.
+func (f Family) AllIDs() Family {
+	f.ids = labelling{
+		func(g Graph, yield func(Graph) bool) bool {
+			return arrangements(upTo(g.N()), func(ids []int) bool { return yield(g.WithIDs(ids...)) })
+		},
+		func(m member) float64 { return factorial(m.nodes) },
+	}
+	return f
+}
+
+// AllWeights gives each graph's edges the weights 1..E in every order.
+func (f Family) AllWeights() Family {
+	f.weights = labelling{
+		func(g Graph, yield func(Graph) bool) bool {
+			return arrangements(upTo(len(g.edges)), func(weights []int) bool { return yield(g.WithWeights(weights...)) })
+		},
+		func(m member) float64 { return factorial(len(m.build().edges)) },
+	}
+	return f
+}
+
+// InitiatorSubsets gives each network every non-empty set of initiators, the small sets first.
+func (f Family) InitiatorSubsets() Family {
+	f.initiators = labelling{subsets(MaxNodes), func(m member) float64 { return math.Exp2(float64(m.nodes)) - 1 }}
+	return f
+}
+
+// Rooted narrows [Family.InitiatorSubsets] to the sets of one node.
+func (f Family) Rooted() Family {
+	if f.initiators.ways != nil {
+		f.initiators = labelling{subsets(1), func(m member) float64 { return float64(m.nodes) }}
+	}
+	return f
+}
+
+func subsets(largest int) func(Graph, func(Graph) bool) bool {
+	return func(g Graph, yield func(Graph) bool) bool {
+		if len(slices.Compact(slices.Sorted(slices.Values(g.ids)))) < g.N() {
+			return yield(failed("initiators go by id, so their subsets need distinct ids: list the initiators instead"))
+		}
+		for k := 1; k <= min(largest, g.N()); k++ {
+			asleep := append(make([]int, k), slices.Repeat([]int{1}, g.N()-k)...)
+			if !arrangements(asleep, func(asleep []int) bool {
+				g.initiators = make([]bool, g.N())
+				for p := range asleep {
+					g.initiators[p] = asleep[p] == 0
+				}
+				return yield(g)
+			}) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i + 1
+	}
+	return numbers
+}
+
+func factorial(n int) float64 { return math.Round(math.Gamma(float64(n + 1))) }
+
+// arrangements yields the distinct orders of sorted items, lexicographically.
+func arrangements(items []int, yield func([]int) bool) bool {
+	for yield(items) {
+		i := len(items) - 2
+		for i >= 0 && items[i] >= items[i+1] {
+			i--
+		}
+		if i < 0 {
+			return true
+		}
+		slices.Reverse(items[i+1:])
+		j := i + 1 + slices.IndexFunc(items[i+1:], func(v int) bool { return v > items[i] })
+		items[i], items[j] = items[j], items[i]
+	}
+	return false
+}
+
+// Err returns the first mistake made in building the family. One that concerns
+// only some of the networks, such as the wrong number of ids, is in those graphs.
+func (f Family) Err() error {
+	switch {
+	case f.err != nil:
+		return f.err
+	case len(f.members) == 0:
+		return errors.New(`no networks given: try topology.ParseFamily("ring:3..5")`)
+	case f.Len() > MaxInstances:
+		return fmt.Errorf("that is more than %.0e instances: use smaller sizes, or vary less", float64(MaxInstances))
+	}
+	return nil
+}
+
+// Len returns the number of networks, or any number above [MaxInstances].
+func (f Family) Len() int64 {
+	total := 0.0
+	for _, m := range f.members {
+		ways := 1.0
+		for _, l := range []labelling{f.weights, f.ids, f.initiators} {
+			if l.ways != nil {
+				ways *= l.ways(m)
+			}
+		}
+		if total += ways; total > MaxInstances {
+			return MaxInstances + 1
+		}
+	}
+	return int64(total)
+}
+
+// PerClass reports whether the family has only one graph of each isomorphism
+// class, and so one numbering of its links.
+func (f Family) PerClass() bool { return f.perClass }
+
+// VariesWeights reports whether the family lays weights over its graphs.
+func (f Family) VariesWeights() bool { return f.weights.each != nil }
+
+// All returns the networks in order. If the family has a mistake, so has the
+// only graph.
+func (f Family) All() iter.Seq[Graph] {
+	return func(yield func(Graph) bool) {
+		if err := f.Err(); err != nil {
+			yield(Graph{err: err})
+			return
+		}
+		for _, l := range []labelling{f.initiators, f.ids, f.weights} {
+			if next := yield; l.each != nil {
+				yield = func(g Graph) bool {
+					if g.err != nil {
+						return next(g)
+					}
+					return l.each(g, next)
+				}
+			}
+		}
+		for _, m := range f.members {
+			if !yield(m.build()) {
+				return
+			}
+		}
+	}
+}
