@@ -1,0 +1,164 @@
+// Package naive is the checker that the real one is tested against. It keeps
+// whole configurations in a map, runs the plain interpreter for every step, and
+// is meant to be trusted by reading.
+package naive
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/recount/recount/model"
+)
+
+// A Space is every reachable configuration, in breadth-first order.
+type Space struct {
+	Machine model.Machine
+	States  []State
+	Fault   error // the first one met; the space is then incomplete
+}
+
+// A State is a configuration, its distance from the start, and its steps.
+type State struct {
+	model.Config
+	Depth int
+	Steps []model.Step
+	Next  []int // where each step leads
+}
+
+// ErrTooLarge says that a space has more states than the limit.
+var ErrTooLarge = errors.New("too many states")
+
+func key(c model.Config) string {
+	var text []byte
+	word := func(s string) { text = append(append(strconv.AppendInt(text, int64(len(s)), 10), ':'), s...) }
+	for _, s := range c.Nodes {
+		word(string(s))
+	}
+	for _, queue := range c.Queues {
+		for _, m := range queue {
+			word(string(m))
+		}
+		text = append(text, '|')
+	}
+	return string(text)
+}
+
+// Explore returns a machine's state space.
+func Explore(m model.Machine, limit int) (*Space, error) {
+	start, err := model.Start(m)
+	s := &Space{m, []State{{Config: start}}, err}
+	number := map[string]int{key(start): 0}
+	for i := 0; i < len(s.States) && s.Fault == nil; i++ {
+		s.States[i].Steps, s.Fault = model.Steps(m, s.States[i].Config)
+		for _, step := range s.States[i].Steps {
+			next := s.States[i].Clone()
+			next.Apply(m, step)
+			j, seen := number[key(next)]
+			if !seen {
+				j, number[key(next)] = len(s.States), len(s.States)
+				s.States = append(s.States, State{Config: next, Depth: s.States[i].Depth + 1})
+			}
+			s.States[i].Next = append(s.States[i].Next, j)
+		}
+		if len(s.States) > limit {
+			return nil, ErrTooLarge
+		}
+	}
+	return s, nil
+}
+
+// IsEnd reports whether no step is possible.
+func (s State) IsEnd() bool { return len(s.Steps) == 0 }
+
+// Transitions returns the number of steps.
+func (s *Space) Transitions() (n int64) {
+	for _, state := range s.States {
+		n += int64(len(state.Steps))
+	}
+	return n
+}
+
+// Nearest returns the length of a shortest run to a state that passes a test, or -1.
+func (s *Space) Nearest(test func(State) bool) int {
+	if i := slices.IndexFunc(s.States, test); i >= 0 {
+		return s.States[i].Depth
+	}
+	return -1
+}
+
+// Fired returns the rules that some step fires.
+func (s *Space) Fired() map[int]bool {
+	fired := map[int]bool{}
+	for _, state := range s.States {
+		for _, move := range slices.Concat(state.Steps...) {
+			for _, rule := range append([]int{move.Rule}, move.Retried...) {
+				fired[rule] = true
+			}
+		}
+	}
+	return fired
+}
+
+// LocalStates returns how many states a node can be in.
+func (s *Space) LocalStates(pos int) int {
+	seen := map[model.Local]bool{}
+	for _, state := range s.States {
+		seen[state.Nodes[pos]] = true
+	}
+	return len(seen)
+}
+
+// Unbounded is a most that does not exist, and the least if no run ends.
+const Unbounded = math.MaxInt64
+
+// Cost returns the least cost of a run that ends, and the most of any run.
+func (s *Space) Cost(of func(model.Step) int) (least, most int64) {
+	// relax is Bellman and Ford's algorithm. A best path with as many steps as
+	// there are states has a loop that pays.
+	relax := func(sign int64) (best []int64, bounded bool) {
+		best, length := slices.Repeat([]int64{Unbounded}, len(s.States)), make([]int, len(s.States))
+		best[0] = 0
+		for changed := true; changed; {
+			changed = false
+			for i, state := range s.States {
+				for k, j := range state.Next {
+					if cost := best[i] + sign*int64(of(state.Steps[k])); cost < best[j] {
+						if best[j], length[j], changed = cost, length[i]+1, true; length[j] >= len(s.States) {
+							return nil, false
+						}
+					}
+				}
+			}
+		}
+		return best, true
+	}
+	least, most = Unbounded, Unbounded
+	cheapest, _ := relax(1)
+	for i, state := range s.States {
+		if state.IsEnd() {
+			least = min(least, cheapest[i])
+		}
+	}
+	if costliest, bounded := relax(-1); bounded {
+		most = -slices.Min(costliest)
+	}
+	return least, most
+}
+
+// Cyclic reports whether some run never ends.
+func (s *Space) Cyclic() bool {
+	const open, closed = 1, 2
+	mark := make([]int, len(s.States))
+	var loops func(i int) bool
+	loops = func(i int) bool {
+		if mark[i] != 0 {
+			return mark[i] == open
+		}
+		mark[i] = open
+		defer func() { mark[i] = closed }()
+		return slices.ContainsFunc(s.States[i].Next, loops)
+	}
+	return loops(0)
+}

@@ -1,0 +1,120 @@
+package props_test
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/recount/recount/internal/naive"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/props"
+)
+
+// A claim is a property beside its meaning, written again for the naive checker.
+type claim struct {
+	props.Property
+	// sought is the states that violate it, or that satisfy a Sometimes.
+	sought    func(naive.State) bool
+	sometimes bool
+	// violated is for the properties that are about no state.
+	violated func(*naive.Space) bool
+}
+
+func statuses(m model.Machine, s naive.State) (all []model.Status, leaders []int) {
+	for pos, local := range s.Nodes {
+		if all = append(all, m.Status(local)); all[pos].Leads {
+			leaders = append(leaders, m.Traits().Graph.ID(pos))
+		}
+	}
+	return all, leaders
+}
+
+func election(m model.Machine) []claim {
+	return []claim{
+		{Property: props.UniqueLeader(), sought: func(s naive.State) bool {
+			_, leaders := statuses(m, s)
+			return len(leaders) > 1
+		}},
+		{Property: props.Termination(), violated: (*naive.Space).Cyclic},
+		{Property: props.Elected(), sought: func(s naive.State) bool {
+			all, leaders := statuses(m, s)
+			return s.IsEnd() && (len(leaders) != 1 || slices.ContainsFunc(all, func(s model.Status) bool { return s.Leads == s.Lost }))
+		}},
+		{Property: props.Agreement(), sought: func(s naive.State) bool {
+			all, leaders := statuses(m, s)
+			return s.IsEnd() && slices.ContainsFunc(all, func(s model.Status) bool {
+				return s.Leader != 0 && !slices.Equal(slices.Compact(slices.Clone(leaders)), []int{s.Leader})
+			})
+		}},
+		{Property: props.NoLeftovers(), sought: func(s naive.State) bool {
+			return s.IsEnd() && (len(slices.Concat(s.Queues...)) > 0 ||
+				slices.ContainsFunc(s.Nodes, func(l model.Local) bool { return m.Inspect(l).Aside != nil }))
+		}},
+	}
+}
+
+func messageBound(most int) claim {
+	return claim{Property: props.MessageBound("bound", most), violated: func(s *naive.Space) bool {
+		_, sent := s.Cost(model.Step.Sent)
+		return sent > int64(most)
+	}}
+}
+
+// verdict also returns the length of a shortest run that shows it, or -1.
+func (c claim) verdict(s *naive.Space) (props.Verdict, int) {
+	nearest := -1
+	if c.sought != nil {
+		nearest = s.Nearest(c.sought)
+	}
+	if c.violated != nil && c.violated(s) || c.sought != nil && nearest >= 0 != c.sometimes {
+		return props.Violated, nearest
+	}
+	return props.Holds, nearest
+}
+
+func measured(s *naive.Space, measures []props.Measure) map[props.Measure]props.Range {
+	all := map[props.Measure]props.Range{}
+	for _, m := range measures {
+		var least, most int64
+		switch m {
+		case props.Messages:
+			least, most = s.Cost(model.Step.Sent)
+		case props.Steps:
+			least, most = s.Cost(func(model.Step) int { return 1 })
+		case props.Time:
+			if s.Cyclic() {
+				continue
+			}
+			least, most = s.Time()
+		case props.Space:
+			least = naive.Unbounded
+			for pos := range s.States[0].Nodes {
+				width := int64(bits.Len(uint(s.LocalStates(pos) - 1)))
+				least, most = min(least, width), max(most, width)
+			}
+		}
+		all[m] = props.Range{Min: props.Amount(least), Max: props.Amount(most)}
+	}
+	return all
+}
+
+func winners(s *naive.Space) []int {
+	ids := []int{}
+	for _, state := range s.States {
+		if state.IsEnd() && s.Machine.Traits().Elects {
+			_, leaders := statuses(s.Machine, state)
+			ids = append(ids, leaders...)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func neverFired(s *naive.Space) []string {
+	names, fired := []string{}, s.Fired()
+	for i, name := range s.Machine.Traits().Rules {
+		if !fired[i] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
