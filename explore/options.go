@@ -18,9 +18,9 @@ type Options struct {
 	// Thorough is for [model.Auditor]; 0 means 2048.
 	Thorough int
 
-	// Hash replaces go-farm in the visited set, and Eager makes the search go
-	// parallel and try every reduction however small the instance. Neither may
-	// change a result; they exist to test that.
+	// Hash replaces go-farm in the visited set, and Eager treats any instance as a
+	// large one: the search goes parallel and tries every reduction. Neither may
+	// change a verdict or a measure; they exist to test that.
 	Hash  func([]byte) uint64
 	Eager bool
 }

@@ -31,7 +31,7 @@ func Check(ctx context.Context, m model.Machine, plan Plan) (Report, error) {
 	report, err := c.check()
 	_, faulty := errors.AsType[*ModelError](err)
 	reduced := slices.ContainsFunc(report.Reductions, func(r explore.Reduction) bool { return r.Used })
-	if !reduced || !faulty && report.Counterexample() == nil {
+	if !reduced || plan.Eager || !faulty && report.Counterexample() == nil {
 		return report, err
 	}
 

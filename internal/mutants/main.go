@@ -1,0 +1,97 @@
+// Command mutants shows that the tests guard each condition on which the
+// reductions' soundness rests. It removes one condition at a time, through a build
+// overlay, and expects the tests of package props to fail. Run it from the root:
+//
+//	go run ./internal/mutants
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+type mutant struct{ condition, file, from, to string }
+
+var mutants = []mutant{
+	{"a persistent set holds the senders of empty links", "explore/persistent.go", "open := queues[c] == 0 ||", "open := queues[c] == unknown ||"},
+	{"... through idle nodes too", "explore/persistent.go", "p.members = append(p.members, sender)", "if n.state == now { p.members = append(p.members, sender) }"},
+	{"... and the senders of links that can be overtaken", "explore/persistent.go", "x.overtakes && p.taking[c] != now", "false"},
+	{"its first node hides nothing from a property", "explore/persistent.go", "; p.nodes[seed].visible {", "; false {"},
+	{"nor does any other", "explore/persistent.go", " || n.visible || sender", " || sender"},
+	{"nor does any outcome but the last", "explore/tables.go", "visible = visible || t.watch.hides", "visible = t.watch.hides"},
+	{"a leader that resigns is visible", "props/election.go", `from == viewValue+"\x00" && `, ""},
+	{"a cycle voids the reductions", "explore/reduce.go", "s.endless, err = g.Cyclic()", "_, err = g.Cyclic()"},
+	{"a message is dead only if it stays dead", "explore/quotient.go", "if alive[earlier] == 0 {", "if false {"},
+	{"a refusal is not a no-op", "explore/quotient.go", "return len(rules) > 0 &&", "return (len(rules) > 0 || p.count == 0) &&"},
+	{"a dead message sends nothing", "explore/world.go", "quiet && len(o.Sends) == 0 &&", "quiet &&"},
+	{"a dead message changes nothing", "explore/quotient.go", " || c.of[n.index[next]] != c.of[i] })", " })"},
+	{"a dead message's rule is known to fire", "explore/quotient.go", "return !r.fired[rule]", "return false"},
+	{"steps are not counted behind a blocked message", "explore/quotient.go", "if !q.Steps ||", "if true ||"},
+	{"a dropped message counts as a step", "explore/expand.go", "dropped += purged.B", ""},
+	{"merged states have the same views", "explore/quotient.go", "n.bisimilar(p, views)", "n.bisimilar(p, nil)"},
+	{"merged states send the same messages", "explore/world.go", "state.AppendString(appendInts(shape, send.Channel), send.Msg)", "appendInts(shape, send.Channel)"},
+	{"merged states lead to merged states", "explore/quotient.go", "class = uint64(of[j]) + 1", "class = 1"},
+	{"states are not merged while they are counted", "explore/quotient.go", "if !q.LocalStates {", "if true {"},
+	{"a new local state voids the merging", "explore/quotient.go", "r.tainted = true", ""},
+	{"a new message voids the merging", "explore/quotient.go", "r.tainted = r.tainted || r.receiver(s).inputOf[s] == 0", ""},
+	{"tables prove termination only if loops consume", "explore/cycles.go", "ends = false", ""},
+	{"... and no message brings itself about", "explore/cycles.go", "return ends && (len(order) == 0 || int(slices.Max(order)) == len(order))", "_ = order; return ends"},
+}
+
+var failedTest = regexp.MustCompile(`--- FAIL: (\S+)`)
+
+func main() {
+	log.SetFlags(0)
+	survivors := 0
+	for _, m := range mutants {
+		by, err := m.caughtBy()
+		if err != nil {
+			log.Fatalf("%s: %v", m.condition, err)
+		}
+		if by == "" {
+			by = "NO TEST FAILS"
+			survivors++
+		}
+		fmt.Printf("%-52s %s\n", m.condition, by)
+	}
+	if survivors > 0 {
+		log.Fatalf("%d of %d conditions are unguarded", survivors, len(mutants))
+	}
+}
+
+// caughtBy returns the first test that fails without the condition, or "".
+func (m mutant) caughtBy() (_ string, err error) {
+	source, err := os.ReadFile(m.file)
+	if err != nil {
+		return "", err
+	}
+	if n := bytes.Count(source, []byte(m.from)); n != 1 {
+		return "", fmt.Errorf("%s has %q %d times, not once: update this list", m.file, m.from, n)
+	}
+	dir, err := os.MkdirTemp("", "mutant")
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	mutated, overlay := filepath.Join(dir, "mutated.go"), filepath.Join(dir, "overlay.json")
+	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {m.file: mutated}})
+	if err := errors.Join(err, os.WriteFile(overlay, replacements, 0o600),
+		os.WriteFile(mutated, []byte(strings.Replace(string(source), m.from, m.to, 1)), 0o600)); err != nil {
+		return "", err
+	}
+	output, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-failfast", "./props", "-rapid.shrinktime=0").CombinedOutput()
+	if name := failedTest.FindSubmatch(output); name != nil {
+		return string(name[1]), nil
+	} else if err != nil {
+		return "", fmt.Errorf("the tests did not run: %w\n%s", err, output)
+	}
+	return "", nil
+}

@@ -1,0 +1,155 @@
+package props_test
+
+import (
+	first "cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/internal/naive"
+	"github.com/recount/recount/props"
+)
+
+type tester interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// A trial holds every path through the engine to the naive checker's answers.
+type trial struct {
+	tester
+	space    *naive.Space
+	claims   []claim
+	measures []props.Measure
+	extremes bool
+	seen     map[string]int // counts what happened, to show that the trials are not tame
+}
+
+// terrible is a hash with two values.
+func terrible(key []byte) uint64 { return uint64(key[0] & 1) }
+
+// reduced tries the default search, and one that uses every reduction that it can.
+func (t trial) reduced() {
+	t.Helper()
+	t.check(explore.Options{Workers: 1, Thorough: 1, Eager: true})
+	if len(t.space.States) > 20 { // a smaller search never tries more than the default does
+		t.check(explore.Options{Workers: 1, Thorough: 1})
+	}
+}
+
+// everyPath also tries the unreduced search, more workers and a terrible hash, and
+// asks for the runs that attain the extremes.
+func (t trial) everyPath(workers int) {
+	t.Helper()
+	t.extremes = true
+	t.check(explore.Options{Thorough: 1})
+	for _, opts := range []explore.Options{{Unreduced: true}, {Eager: true}} {
+		opts.Workers, opts.Thorough = 1, 1
+		alone := t.check(opts)
+		if opts.Workers, opts.Eager = workers, true; len(t.space.States) < 300 {
+			opts.Hash = terrible
+		}
+		if diff := cmp.Diff(alone(), t.check(opts)()); diff != "" {
+			t.Fatalf("%+v: the output depends on the workers or the hash:\n%s", opts, diff)
+		}
+	}
+}
+
+// check returns a function that gives all that the check outputs.
+func (t trial) check(opts explore.Options) func() string {
+	t.Helper()
+	plan := props.Plan{Measures: t.measures, Extremes: t.extremes, Options: opts}
+	for _, c := range t.claims {
+		plan.Properties = append(plan.Properties, c.Property)
+	}
+	r, err := props.Check(context.Background(), t.space.Machine, plan)
+	_, faulty := errors.AsType[*props.ModelError](err)
+	switch {
+	case t.space.Fault != nil && faulty:
+		t.seen["fault"]++
+		return err.Error
+	case t.space.Fault != nil && (r.Verdict != props.Violated || r.Complete):
+		t.Fatalf("%+v: missed the fault %v: got %+v, %v", opts, t.space.Fault, r, err)
+	case err != nil:
+		t.Fatalf("%+v: %v", opts, err)
+	case t.space.Fault == nil:
+		t.compare(opts, r)
+	}
+	return func() string { return t.output(r) }
+}
+
+func (t trial) output(r props.Report) string {
+	output, err := json.Marshal(r)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	for _, m := range t.measures {
+		output = fmt.Appendln(output, r.Measures[m].MinRun, r.Measures[m].MaxRun)
+	}
+	return string(output)
+}
+
+func (t trial) compare(opts explore.Options, r props.Report) {
+	t.Helper()
+	s := t.space
+	for _, c := range t.claims {
+		want, nearest := c.verdict(s)
+		f := r.Finding(c.Name())
+		same(t, opts, c.Name(), want, f.Verdict)
+		t.seen[fmt.Sprint(c.Name(), " ", want)]++
+		if run := first.Or(f.Trace, f.Example); nearest >= 0 && (opts.Unreduced || !c.sometimes && !opts.Eager) {
+			same(t, opts, "the length of the run for "+c.Name(), nearest, len(run.Steps))
+		}
+	}
+	if !r.Complete {
+		if r.Verdict != props.Violated || len(t.measures) > 0 {
+			t.Fatalf("%+v: stopped early for no reason: %+v", opts, r)
+		}
+		return
+	}
+	same(t, opts, "measures", fmt.Sprint(measured(s, t.measures)), fmt.Sprint(r.Measures))
+	same(t, opts, "winners", fmt.Sprint(winners(s)), fmt.Sprint(r.Winners))
+	same(t, opts, "rules that never fired", fmt.Sprint(neverFired(s)), fmt.Sprint(r.NeverFired))
+	for m, extremes := range r.Measures {
+		for amount, run := range map[props.Amount]*counterexamples.Trace{extremes.Min: extremes.MinRun, extremes.Max: extremes.MaxRun} {
+			if t.extremes && amount != props.Unbounded && (m == props.Messages || m == props.Steps) {
+				same(t, opts, fmt.Sprint("the cost of a run with extreme ", m), int(amount), costOf(run, m))
+			}
+		}
+	}
+	if opts.Unreduced {
+		same(t, opts, "states", len(s.States), r.States)
+		same(t, opts, "transitions", s.Transitions(), r.Transitions)
+	}
+	for _, reduction := range r.Reductions {
+		if reduction.Used && r.States < len(s.States) {
+			t.seen[reduction.Name]++
+			if s.Machine.Traits().Overtakes {
+				t.seen[reduction.Name+" with overtaking"]++
+			}
+		}
+	}
+}
+
+func same[T comparable](t trial, opts explore.Options, what string, want, got T) {
+	if want != got {
+		t.Helper()
+		t.Fatalf("%+v: %s: got %v, but the naive checker says %v", opts, what, got, want)
+	}
+}
+
+func costOf(run *counterexamples.Trace, m props.Measure) (n int) {
+	if m == props.Steps {
+		return len(run.Steps)
+	}
+	for _, move := range slices.Concat(run.Steps...) {
+		n += len(move.Sends)
+	}
+	return n
+}
