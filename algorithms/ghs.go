@@ -324,7 +324,7 @@ var ghsVariants = []ghsVariant{
 		model.Receive("outer test", func(n *ghsNode) bool { return n.Msg.kind == ghsTest && n.Msg.name != n.S.name }, ghsSendAccept)},
 	{"always-reject", "crossed tests are answered by reject, instead of testing another edge; only costs messages",
 		model.Receive("crossed tests", ghsCrossedTests, ghsSendReject)},
-	{"reject-and-test", "crossed tests are answered by reject, as well as testing another edge; reports twice",
+	{"reject-and-test", "crossed tests are answered by reject, as well as testing another edge; can deadlock on a triangle",
 		model.Receive("crossed tests", ghsCrossedTests, func(n *ghsNode) { ghsSendReject(n); ghsProbe(n) })},
 	{"no-retest", "after crossed tests no other edge is tested; deadlocks",
 		model.Receive("crossed tests", ghsCrossedTests, ghsDiscardEdge)},

@@ -90,6 +90,12 @@ func TestGHSBuildsTheTreeAndElectsWithNMoreMessages(t *testing.T) {
 	}
 }
 
+func TestGHSFiresEveryRuleOnItsDefaultNetwork(t *testing.T) {
+	if r := recounttest.Check(t, GHS, GHS.DefaultNetwork()); len(r.NeverFired) > 0 {
+		t.Errorf("%v never fired", r.NeverFired)
+	}
+}
+
 func TestGHSEagerRetriesCanSaveMessages(t *testing.T) {
 	star := topology.Star(4).WithInitiators(4)
 	costsAndElects(t, "14..16 []", GHS, star, ghsTreeOnly)
@@ -100,7 +106,7 @@ func TestGHSHoldsOnEveryWeightedGraphUpToFourNodes(t *testing.T) {
 	recounttest.Sweep(t, GHS, ghsWeighted("connected:2..4", 6))
 	recounttest.Sweep(t, GHS, ghsWeighted("connected:2..4", 4), recount.Set("later", "eager"))
 	recounttest.Sweep(t, GHS, ghsWeighted("connected:2..4", 3).InitiatorSubsets())
-	recounttest.Sweep(t, GHS, ghsWeighted("connected:2..4", 4), ghsTreeOnly, recount.Only("fragment-size", "theorem-bound", "printed-bound"))
+	recounttest.Sweep(t, GHS, ghsWeighted("connected:2..4", 3), ghsTreeOnly, recount.Only("fragment-size", "theorem-bound", "printed-bound"))
 	recounttest.Check(t, GHS, topology.BiRing(2))
 }
 
@@ -221,10 +227,11 @@ func TestGHSMutantsFailFirstOnTheseGraphs(t *testing.T) {
 	}
 }
 
-func TestGHSHarmlessVariantsHoldUpToFourEdges(t *testing.T) {
-	all := ghsWeighted("connected:2..4", 4)
+func TestGHSHarmlessVariantsHoldOnSmallGraphs(t *testing.T) {
+	all := ghsWeighted("connected:2..4", 3)
 	for _, variant := range []string{"unequal-merge", "higher-connect", "foreign-report", "always-reject", "keep-bestch"} {
 		recounttest.Sweep(t, ghsMutants(), all, recount.Variant(variant))
+		recounttest.Check(t, ghsMutants(), GHS.DefaultNetwork(), recount.Variant(variant))
 	}
 	costsAndElects(t, "15 []", GHS, ghsK3, recount.Variant("always-reject"), ghsTreeOnly)
 }

@@ -1,6 +1,7 @@
 package algorithms
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,19 +113,29 @@ func TestKKMChaserNeverReachesALowerLevel(t *testing.T) {
 	recounttest.Sweep(t, refusing, topology.ParseFamily("connected:2..4").AllIDs())
 }
 
-func TestKKMTokenThatIgnoresItsChaserOnlyBreaksTheBound(t *testing.T) {
+func TestKKMTrailThatOutlivesItsChaserOnlyBreaksTheBound(t *testing.T) {
 	heedless := kkmMutant(func(s kkmState, token kkmToken, fate string) string {
 		if fate == "wait" && token.kind == kkmAnnex && token.id == s.owner {
 			return "advance"
 		}
 		return fate
 	})
-	family, choice := topology.ParseFamily("trees:2..4").AllIDs().InitiatorSubsets(), recount.Set("choice", "any")
-	r, err := recount.Sweep(t.Context(), heedless, family, kkmSilent, choice, recount.Only("message-bound"))
-	if err != nil || r.Failure == nil {
-		t.Fatalf("the bound was not exceeded (error %v)", err)
+	keepLast := KKM
+	keepLast.Build = func(g topology.Graph, s recount.Settings) (recount.Spec, error) {
+		p := kkm(tarryTraversal, kkmFate, s)
+		chase := slices.IndexFunc(p.Rules, func(r model.Rule[kkmNode]) bool { return r.Name() == "chase" })
+		p.Rules[chase] = model.Receive("chase", func(n *kkmNode) bool { return kkmFate(n.S, n.Msg) == "chase" },
+			func(n *kkmNode) { n.Send(n.S.last, kkmToken{kkmChase, n.Msg.id, n.Msg.level}) })
+		spec, err := KKM.Build(g, s)
+		spec.System = p
+		return spec, err
 	}
-	recounttest.Check(t, heedless, r.Instance.Graph(), choice)
+	star, choice := topology.Star(4).WithInitiators(1, 2), recount.Set("choice", "any")
+	recounttest.Check(t, KKM, star, choice, kkmSilent, recount.Only("message-bound"))
+	for _, mutant := range []recount.Algorithm{heedless, keepLast} {
+		recounttest.Check(t, mutant, star, choice)
+		recounttest.Violates(t, "message-bound", mutant, star, choice, kkmSilent)
+	}
 }
 
 func TestKKMNeedsDistinctIDs(t *testing.T) {
