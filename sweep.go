@@ -21,13 +21,13 @@ import (
 // to all together. The result is the same for any number of workers.
 func Sweep(ctx context.Context, system model.System, family topology.Family, options ...Option) (SweepResult, error) {
 	s := &sweeper{config: configure(options), algorithm: asAlgorithm(system)}
-	if s.algorithm.Rooted {
-		family = family.Rooted()
+	if s.algorithm.Rooted && family.VariesInitiators() {
+		family = family.AllRoots()
 	}
 	if err := cmp.Or(s.err, family.Err(), s.algorithm.admits(s.variant, s.set)); err != nil {
 		return SweepResult{}, err
 	}
-	if family.VariesWeights() && !s.algorithm.Weighted {
+	if family.Weighs() && !s.algorithm.Weighted {
 		return SweepResult{}, fmt.Errorf("%s does not read weights: leave them out", s.algorithm.title())
 	}
 	s.plan.Workers = cmp.Or(s.plan.Workers, runtime.GOMAXPROCS(0))

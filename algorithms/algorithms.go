@@ -11,6 +11,8 @@ import "github.com/recount/recount"
 // All returns the catalogue.
 func All() []recount.Algorithm {
 	return []recount.Algorithm{
-		ChangRoberts,
+		LeLann, ChangRoberts, Peterson, DolevKlaweRodeh, HirschbergSinclair, Franklin,
+		LouiMatsushitaWest, Singh, FlocchiniMans, TelHypercube,
+		TreeElection, Extinction, GHS, KKM, Tarry, FloodMax,
 	}
 }

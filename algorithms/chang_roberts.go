@@ -46,7 +46,7 @@ func changRoberts(asPrinted bool) model.Protocol[crState, ballot] {
 					n.S.candidate = n.S.candidate || !asPrinted
 					n.Send(model.Next, n.Msg)
 				case n.Msg.id == n.ID:
-					n.S.Status = decide(n.ID, n.ID)
+					n.S = crState{Status: decide(n.ID, n.ID)}
 					n.Send(model.Next, ballot{elected, n.ID})
 				case !n.S.candidate:
 					stand(n)

@@ -10,8 +10,8 @@ package explore
 // commute with the set's, and neither enable nor disable any. Any run can be
 // reordered to begin with a step of the set, or has none and can be prefixed
 // with one. The first case keeps the state reached. The second keeps a goal
-// reached provided that the step hides nothing, and it cannot recur for ever
-// provided that the graph has no cycle, which [Search] checks afterwards.
+// reached provided that some step of the set hides nothing, and it cannot recur
+// for ever provided that the graph has no cycle, which [Search] checks afterwards.
 type persistent struct {
 	senders []uint32 // by channel
 	nodes   []candidate
@@ -23,11 +23,11 @@ type persistent struct {
 }
 
 type candidate struct {
-	state   uint32 // the state for which the next three hold
-	first   uint32 // its first offer
-	weight  uint32 // its number of steps
-	visible bool
-	closure uint32 // the last closure that it was in
+	state    uint32 // the state for which the next three hold
+	first    uint32 // its first offer
+	weight   uint32 // its number of steps
+	harmless bool   // one of them hides nothing
+	closure  uint32 // the last closure that it was in
 }
 
 func newPersistent(t *tables) *persistent {
@@ -42,7 +42,7 @@ func newPersistent(t *tables) *persistent {
 }
 
 // choose returns the offers of the closed set with the fewest steps, among those
-// that have a step and hide nothing; or else all offers.
+// that have a step that hides nothing; or else all offers.
 func (p *persistent) choose(x *expander) []offer {
 	if p.now > unknown-2*uint32(len(p.nodes))-2 {
 		p.now = 0
@@ -58,7 +58,7 @@ func (p *persistent) choose(x *expander) []offer {
 			*n = candidate{state: now, first: uint32(i)}
 		}
 		n.weight += of.B
-		n.visible = n.visible || x.outcomes[of.A].visible
+		n.harmless = n.harmless || x.outcomes[of.A].harmless
 		least += of.B
 		if of.channel != noLetter {
 			p.taking[of.channel] = now
@@ -66,7 +66,7 @@ func (p *persistent) choose(x *expander) []offer {
 	}
 	p.best = p.best[:0]
 	for i := 0; i < len(x.offers) && least > 1; i++ {
-		if seed := x.offers[i].node; p.nodes[seed].first == uint32(i) {
+		if seed := x.offers[i].node; p.nodes[seed].first == uint32(i) && p.nodes[seed].harmless {
 			if weight := p.close(x, seed, now, least); weight < least {
 				least, p.best, p.members = weight, p.members, p.best
 			}
@@ -96,9 +96,7 @@ func (p *persistent) close(x *expander, seed, now, limit uint32) (weight uint32)
 	p.now++
 	p.members = append(p.members[:0], seed)
 	p.nodes[seed].closure = p.now
-	if weight = p.nodes[seed].weight; p.nodes[seed].visible {
-		return limit
-	}
+	weight = p.nodes[seed].weight
 	queues := x.values[len(p.nodes):]
 	for i := 0; i < len(p.members); i++ {
 		table := &x.nodes[p.members[i]]
@@ -109,7 +107,7 @@ func (p *persistent) close(x *expander, seed, now, limit uint32) (weight uint32)
 				continue
 			}
 			if n.state == now {
-				if weight += n.weight; weight >= limit || n.visible || sender < seed {
+				if weight += n.weight; weight >= limit || n.harmless && sender < seed {
 					return limit
 				}
 			}

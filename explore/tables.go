@@ -88,7 +88,7 @@ type outcome struct {
 	node, from       uint32
 	input, alt       uint32 // it is the alt-th outcome of this letter, inbox or noLetter
 	consumes         bool
-	visible          bool // on an entry's first outcome: one of them can hide a goal
+	harmless         bool // on an entry's first outcome: one of them hides no goal
 }
 
 type send struct {
@@ -294,7 +294,7 @@ func (t *tables) fire(p, from, input uint32, inbox []model.Letter[model.Message]
 		}
 		t.quotient.noteExits(p, t.localText(p, from), taken, outcomes)
 	}
-	e, visible := entry{A: uint32(len(t.outcomes)), B: uint32(len(outcomes))}, false
+	e, harmless := entry{A: uint32(len(t.outcomes)), B: uint32(len(outcomes))}, false
 	t.outcomes = state.Room(t.outcomes, len(outcomes))
 	for alt := range outcomes {
 		o := &outcomes[alt]
@@ -308,7 +308,7 @@ func (t *tables) fire(p, from, input uint32, inbox []model.Letter[model.Message]
 			letter := t.letter(s)
 			t.sends = append(t.sends, send{letter, uint32(s.Channel), t.letters[letter].bit})
 		}
-		visible = visible || t.watch.hides(t.nodes[p].locals[from].sight, t.nodes[p].locals[next].sight)
+		harmless = harmless || !t.watch.hides(t.nodes[p].locals[from].sight, t.nodes[p].locals[next].sight)
 		if o.Rule >= 0 {
 			t.fired[o.Rule] = true
 		}
@@ -316,6 +316,6 @@ func (t *tables) fire(p, from, input uint32, inbox []model.Letter[model.Message]
 			t.fired[rule] = true
 		}
 	}
-	t.outcomes[e.A].visible = visible
+	t.outcomes[e.A].harmless = harmless
 	return e
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/recount/recount/explore"
+	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/state"
 )
@@ -98,7 +99,7 @@ func EachNode[S any](name string, ok func(self model.Self, s S) bool) Property {
 // MessageBound claims that no run sends more than so many messages. Its
 // counterexample is the costliest run.
 func MessageBound(name string, most int) Property {
-	return Property{name: name, doc: fmt.Sprintf("no run sends more than %d messages", most), kind: messageBound, bound: most}
+	return Property{name: name, doc: "no run sends more than " + words.Count(most, "message"), kind: messageBound, bound: most}
 }
 
 func anywhere[S, V any](view func(S) V) func(model.Self, S) V {

@@ -175,11 +175,9 @@ func (f Family) InitiatorSubsets() Family {
 	return f
 }
 
-// Rooted narrows [Family.InitiatorSubsets] to the sets of one node.
-func (f Family) Rooted() Family {
-	if f.initiators.ways != nil {
-		f.initiators = labelling{subsets(1), func(m member) float64 { return float64(m.nodes) }}
-	}
+// AllRoots gives each network each of its nodes as the only initiator.
+func (f Family) AllRoots() Family {
+	f.initiators = labelling{subsets(1), func(m member) float64 { return float64(m.nodes) }}
 	return f
 }
 
@@ -266,8 +264,11 @@ func (f Family) Len() int64 {
 // class, and so one numbering of its links.
 func (f Family) PerClass() bool { return f.perClass }
 
-// VariesWeights reports whether the family lays weights over its graphs.
-func (f Family) VariesWeights() bool { return f.weights.each != nil }
+// VariesInitiators reports whether the family gives a network more than one set of initiators.
+func (f Family) VariesInitiators() bool { return f.initiators.ways != nil }
+
+// Weighs reports whether the family lays weights over its graphs.
+func (f Family) Weighs() bool { return f.weights.each != nil }
 
 // All returns the networks in order. If the family has a mistake, so has the
 // only graph.

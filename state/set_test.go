@@ -1,0 +1,97 @@
+package state_test
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/recount/recount/internal/seeded"
+	"github.com/recount/recount/state"
+)
+
+func serial(n int, work func(from, to int)) { work(0, n) }
+
+func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
+	const keys, workers = 200_000, 4
+	set := state.NewSet(2, nil)
+	defer set.Free()
+	inserters, next := make([]*state.Inserter, workers), make([]uint64, workers)
+	for w := range inserters {
+		inserters[w] = &state.Inserter{}
+	}
+	for slices.Min(next) < keys {
+		var round sync.WaitGroup
+		for w, in := range inserters {
+			round.Go(func() { // all add the same keys, to provoke races
+				for ; next[w] < keys; next[w] += 2 {
+					if _, ok := in.Add(set, []uint64{7, next[w], 7, next[w] + 1}); !ok {
+						return
+					}
+				}
+			})
+		}
+		round.Wait()
+		if set.Settle(inserters...); slices.Min(next) < keys {
+			if err := set.Grow(serial); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if set.Len() != keys {
+		t.Fatalf("got %d keys, want %d", set.Len(), keys)
+	}
+	for i := range uint32(keys) {
+		if got := inserters[0].Find(set, set.Key(i), nil); got[0] != i {
+			t.Fatalf("key %d is found as %d", i, got[0])
+		}
+	}
+	if got := inserters[0].Find(set, []uint64{8, 0}, nil); got[0] != state.Absent {
+		t.Errorf("a key that was never added is found as %d", got[0])
+	}
+}
+
+func TestALayoutHoldsEveryValue(t *testing.T) {
+	seeded.Check(t, 300, func(t *rapid.T) {
+		counts := rapid.SliceOfN(rapid.IntRange(1, 1<<31-1), 1, 80).Draw(t, "counts")
+		layout := state.NewLayout(counts, counts, 1)
+		values, key, back := make([]uint32, len(counts)), make([]uint64, layout.Words), make([]uint32, len(counts))
+		for i, f := range layout.Fields {
+			if int64(f.Max) < int64(counts[i]-1) {
+				t.Fatalf("field %d holds up to %d", i, f.Max)
+			}
+			values[i] = rapid.Uint32Max(f.Max).Draw(t, "value")
+		}
+		layout.Pack(values, key)
+		if layout.Unpack(key, back); !slices.Equal(values, back) {
+			t.Fatalf("got %v, want %v", back, values)
+		}
+	})
+}
+
+func TestEqualSequencesAreTheSameWhateverTheirHistory(t *testing.T) {
+	seeded.Check(t, 200, func(t *rapid.T) {
+		store, known := state.NewSequences(), map[state.Seq]string{}
+		var seq state.Seq
+		var list []uint32
+		for _, op := range rapid.SliceOfN(rapid.Uint32Max(9), 0, 200).Draw(t, "operations") {
+			if at := op / 4; op%4 == 0 && int(at) < len(list) {
+				seq, list = store.Remove(seq, at), slices.Delete(list, int(at), int(at)+1)
+			} else {
+				seq, list = store.Append(seq, op), append(list, op)
+			}
+			var fresh state.Seq
+			for i, item := range list {
+				if fresh = store.Append(fresh, item); store.At(seq, uint32(i)) != item {
+					t.Fatalf("item %d of %v is wrong", i, list)
+				}
+			}
+			if other, ok := known[seq]; fresh != seq || ok && other != fmt.Sprint(list) {
+				t.Fatalf("%v has two names, or shares one with %s", list, other)
+			}
+			known[seq] = fmt.Sprint(list)
+		}
+	})
+}
