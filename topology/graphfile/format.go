@@ -34,7 +34,7 @@ var formats = []format{
 var edgeList = format{name: "an edge list", load: textfile.Read, parse: parseEdgeList}
 
 // foreign matches the formats whose lines could be mistaken for edges.
-var foreign = opens(`(?i)%%MatrixMarket|\*(?:vertices|network)\b|(?:c\b.*\n)*p +[a-z]+ +\d+ +\d+|nodedef>|dl +n *=|\{\s*"|\[\s*[\[{]`)
+var foreign = opens(`(?i)%%MatrixMarket|\*(?:vertices|network)\b|(?:c\b.*\n)*p +[a-z]+ +\d+ +\d+|nodedef>|dl +n *=|\{\s*"|\[\s*[\[{]\s*["\d]`)
 
 func formatOf(path string) format {
 	extension := strings.ToLower(filepath.Ext(path))

@@ -1,6 +1,9 @@
 package graphfile
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 var graph6Samples = []sample{
 	{"one graph", "DQc", "0-2,0-4,1-3,3-4"},
@@ -20,3 +23,11 @@ var graph6Samples = []sample{
 func TestGraph6(t *testing.T) { check(t, "net.g6", graph6Samples) }
 
 func FuzzGraph6(f *testing.F) { fuzz(f, "net.g6", graph6Samples) }
+
+// The size 28 is written as [, and the next byte can be [ or { too.
+func TestGraph6IsNotTakenForJSON(t *testing.T) {
+	networks, err := Read(write(t, "net.g6", "[{"+strings.Repeat("~", 62)))
+	if err != nil || networks[0].Graph.N() != 28 {
+		t.Errorf("got %s and the error %v, want 28 nodes", summary(networks), err)
+	}
+}
