@@ -36,8 +36,7 @@ func (g *Graph) edgesOf(w *worker, n int, nth func(i int) uint32, yield func(edg
 			}
 		}
 		if w.batchFull() || i == n-1 {
-			w.targets = w.inserter.Find(g.set, w.keys, w.targets[:0])
-			for k, to := range w.targets {
+			for k, to := range w.inserter.Find(g.set, w.keys) {
 				yield(edge{w.sources[k], to, w.labels[k]})
 			}
 			w.sources = w.sources[:0]

@@ -3,6 +3,8 @@ package explore
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/recount/recount/state"
 )
 
 // An expander generates the successors of states from the tables, which it only
@@ -13,7 +15,7 @@ type expander struct {
 	persistent          *persistent // nil to take every step
 
 	// The successors so far: their keys end to end, and how each was reached.
-	keys   []uint64
+	keys   state.Key
 	labels []label
 
 	// About the state last expanded.
@@ -63,7 +65,7 @@ func (x *expander) missed(kind missKind, where, a, b uint32) {
 
 // expand appends the successors of a state. If the tables do not say enough it
 // appends none, lists the misses and returns false.
-func (x *expander) expand(key []uint64) bool {
+func (x *expander) expand(key state.Key) bool {
 	x.layout.Unpack(key, x.values)
 	x.misses, x.offers, x.fault = x.misses[:0], x.offers[:0], 0
 	if len(x.watch.views) > 0 {
@@ -77,9 +79,7 @@ func (x *expander) expand(key []uint64) bool {
 		if x.persistent != nil && len(offers) > 1 {
 			offers = x.persistent.choose(x)
 		}
-		for i := range offers {
-			x.emit(key, &offers[i])
-		}
+		x.emit(key, offers)
 	}
 	if len(x.misses) > 0 {
 		x.keys, x.labels = x.keys[:before*len(key)], x.labels[:before]
@@ -159,35 +159,41 @@ func (x *expander) gatherRare(e entry, node, c uint32) {
 }
 
 // successor appends a copy of key, and returns it.
-func (x *expander) successor(key []uint64) []uint64 {
+func (x *expander) successor(key state.Key) state.Key {
 	at := len(x.keys)
 	x.keys = slices.Grow(x.keys, len(key))[:at+len(key)]
 	next := x.keys[at:][:len(key)]
-	for w := 0; w < len(key); w++ { // faster than copy for a few words
-		next[w] = key[w]
-	}
+	state.CopyKey(next, key)
 	return next
 }
 
-func (x *expander) emit(key []uint64, of *offer) {
+// emit appends the successors that some offers lead to.
+func (x *expander) emit(key state.Key, offers []offer) {
 	t := x.tables
-	fields := t.layout.Fields
-	for move := of.A; move < of.A+of.B; move++ {
-		o, next, steps := &t.outcomes[move], x.successor(key), uint32(1)
-		fields[of.node].Set(next, o.next)
-		if o.consumes {
-			fields[len(t.nodes)+int(of.channel)].Set(next, of.rest)
+	fields, queues := t.layout.Fields, x.values[len(t.nodes):]
+	links := fields[len(t.nodes):]
+	for i := range offers {
+		of := &offers[i]
+		for move := of.A; move < of.A+of.B; move++ {
+			o, next, steps := &t.outcomes[move], x.successor(key), uint32(1)
+			fields[of.node].Flip(next, o.from^o.next)
+			if o.consumes {
+				links[of.channel].Flip(next, queues[of.channel]^of.rest)
+			}
+			if t.quotient != nil {
+				steps += x.purge(next, o)
+			}
+			if o.sends > 0 {
+				steps += x.post(next, o)
+			}
+			x.labels = append(x.labels, label{move, o.sends, steps})
 		}
-		if t.quotient != nil {
-			steps += x.purge(next, o)
-		}
-		x.labels = append(x.labels, label{move, o.sends, steps + x.post(next, o)})
 	}
 }
 
 // post puts an outcome's messages into their queues, and returns how many it
 // dropped as dead on arrival.
-func (x *expander) post(next []uint64, o *outcome) (dropped uint32) {
+func (x *expander) post(next state.Key, o *outcome) (dropped uint32) {
 	t := x.tables
 	fields := t.layout.Fields
 	for _, s := range t.sends[o.firstSend : o.firstSend+o.sends] {
@@ -197,27 +203,28 @@ func (x *expander) post(next []uint64, o *outcome) (dropped uint32) {
 				continue
 			}
 		}
-		f := fields[len(t.nodes)+int(s.channel)]
-		longer, ok := t.pushes.Get(f.Get(next), s.letter)
+		f := &fields[len(t.nodes)+int(s.channel)]
+		queue := f.Get(next)
+		longer, ok := t.pushes.Get(queue, s.letter)
 		if !ok {
-			x.missed(missPush, s.channel, f.Get(next), s.letter)
+			x.missed(missPush, s.channel, queue, s.letter)
 			break
 		}
-		f.Set(next, longer.A)
+		f.Flip(next, queue^longer.A)
 	}
 	return dropped
 }
 
 // purge drops the messages that a step has made dead from the mover's queues,
 // and returns their number.
-func (x *expander) purge(next []uint64, o *outcome) (dropped uint32) {
+func (x *expander) purge(next state.Key, o *outcome) (dropped uint32) {
 	n := &x.nodes[o.node]
 	dead := n.locals[o.next].dead &^ n.locals[o.from].dead
 	for c := n.firstIn; c < n.end && dead != 0; c++ {
-		f := x.layout.Fields[len(x.nodes)+int(c)]
+		f := &x.layout.Fields[len(x.nodes)+int(c)]
 		if q := &x.links[c][f.Get(next)]; q.bits&dead != 0 {
 			if purged, ok := x.purges.Get(q.serial, o.next); ok {
-				f.Set(next, purged.A)
+				f.Flip(next, f.Get(next)^purged.A)
 				dropped += purged.B
 			} else {
 				x.missed(missPurge, c, f.Get(next), o.next)
@@ -245,4 +252,4 @@ func (x *expander) learnMisses(level int) {
 
 // batchFull reports whether it is time to look the successors up: enough of
 // them to overlap cache misses, and few enough to stay in the cache.
-func (x *expander) batchFull() bool { return len(x.labels) >= 256 || len(x.keys) >= 4096 }
+func (x *expander) batchFull() bool { return len(x.labels) >= 256 || len(x.keys) >= 8192 }

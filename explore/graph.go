@@ -31,8 +31,7 @@ type Graph struct {
 	limit       *Limit
 	reductions  []Reduction
 
-	counted  []int // tables.counts at the last repacking
-	acyclic  int   // the number of levels that are known to hold no cycle
+	acyclic  int // the number of levels that are known to hold no cycle
 	cycle    *cycles
 	frees    []func()
 	extra    int64 // bytes that analyses hold

@@ -30,7 +30,7 @@ func (x *expander) learnRound(p uint32) {
 
 // rounds appends a lock-step state's successors: every combination of the
 // nodes' outcomes, in the order of [model.Steps].
-func (x *expander) rounds(key []uint64) {
+func (x *expander) rounds(key state.Key) {
 	ways := 1
 	for p := range uint32(len(x.nodes)) {
 		var e state.Pair
@@ -57,14 +57,14 @@ func (x *expander) rounds(key []uint64) {
 	fields := x.layout.Fields
 	for ordinal := range uint32(ways) {
 		next, sent, digits := x.successor(key), uint32(0), ordinal
-		for _, f := range fields[len(x.nodes):] {
-			f.Set(next, 0)
+		for link := len(x.nodes); link < len(fields); link++ {
+			fields[link].Flip(next, x.values[link])
 		}
 		for i := len(x.offers) - 1; i >= 0; i-- {
 			of := &x.offers[i]
 			o := &x.outcomes[of.A+digits%of.B]
 			digits /= of.B
-			fields[of.node].Set(next, o.next)
+			fields[of.node].Flip(next, o.from^o.next)
 			x.post(next, o)
 			sent += o.sends
 		}

@@ -20,9 +20,9 @@ type worker struct {
 	transitions int64
 	backward    bool
 
-	targets, sources []uint32 // for regenerating edges
-	ready            []uint32
-	_                [64]byte
+	sources []uint32 // for regenerating edges
+	ready   []uint32
+	_       [64]byte
 }
 
 // newGraph returns a graph that holds the start, and has expanded nothing.
@@ -33,10 +33,9 @@ func newGraph(ctx context.Context, t *tables, start []model.Local, reduced bool,
 	for p, s := range start {
 		w.values[p] = t.local(uint32(p), s)
 	}
-	g.counted = t.counts()
-	layout := state.NewLayout(g.counted, g.counted, 1)
+	layout := state.NewLayout(t.counts(), 0)
 	t.layout, g.set = &layout, state.NewSet(layout.Words, opts.Hash)
-	w.keys = make([]uint64, layout.Words)
+	w.keys = make(state.Key, layout.Words)
 	layout.Pack(w.values, w.keys)
 	g.bounds = []uint32{0, 0}
 	g.stopAt(g.drain(w))
@@ -180,7 +179,7 @@ func (g *Graph) learnAndVisit(w *worker, s uint32, checkLimits bool) error {
 			g.faults = append(g.faults, model.TooManyRounds())
 		}
 		if w.learnMisses(g.Depth()); g.overflow {
-			if err := g.repack(w); err != nil {
+			if err := g.widen(); err != nil {
 				return err
 			}
 		}
@@ -195,39 +194,50 @@ func (g *Graph) learnAndVisit(w *worker, s uint32, checkLimits bool) error {
 func (g *Graph) drain(w *worker) error {
 	for {
 		done := g.flush(w)
-		inserters := make([]*state.Inserter, 0, 8)
-		for _, w := range g.workers {
-			inserters = append(inserters, &w.inserter)
-		}
-		if g.set.Settle(inserters...); done {
+		if g.settle(); done {
 			return nil
 		}
-		if err := g.proceed("searching", g.set.TableBytes()); err != nil {
+		if err := g.rebuild(g.layout.Crowded(g.counts()), g.set.TableBytes(), g.set.Grow); err != nil {
 			return err
-		}
-		if err := g.set.Grow(g.spread); err != nil {
-			return outOfMemory(err)
 		}
 	}
 }
 
-// repack moves every state to a layout in which all the tables' numbers fit.
-func (g *Graph) repack(w *worker) error {
-	if err := g.drain(w); err != nil {
+func (g *Graph) settle() {
+	inserters := make([]*state.Inserter, 0, 8)
+	for _, w := range g.workers {
+		inserters = append(inserters, &w.inserter)
+	}
+	g.set.Settle(inserters...)
+}
+
+// widen makes all the tables' numbers fit the layout.
+func (g *Graph) widen() error {
+	if g.overflow = !g.layout.Extend(g.counts()); !g.overflow {
+		return nil
+	}
+	g.settle()
+	return g.rebuild(true, 0, g.set.Repack)
+}
+
+// rebuild has the set rebuilt at the cost of more bytes, in a fresh layout if asked.
+func (g *Graph) rebuild(fresh bool, more int64, with func(*state.Rewrite, state.Spread) error) error {
+	layout := *g.layout
+	var rewrite *state.Rewrite
+	if fresh {
+		layout = state.NewLayout(g.counts(), layout.Words)
+		rewrite = g.layout.Into(&layout)
+	}
+	if err := g.proceed("searching", more+4*int64(g.States())*int64(layout.Words-g.layout.Words)); err != nil {
 		return err
 	}
-	counts := g.counts()
-	growth := make([]int, len(counts))
-	for i := range counts {
-		growth[i] = counts[i] - g.counted[i]
-	}
-	layout := state.NewLayout(counts, growth, g.layout.Words)
-	if err := g.proceed("searching", 8*int64(g.States())*int64(layout.Words-g.layout.Words)); err != nil {
-		return err
-	}
-	if err := g.set.Repack(g.layout, &layout, g.spread); err != nil {
+	if err := with(rewrite, g.spread); err != nil {
 		return outOfMemory(err)
 	}
-	*g.layout, g.counted, g.overflow = layout, counts, false
+	if *g.layout, g.overflow = layout, false; fresh {
+		for _, w := range g.workers {
+			w.keys = rewrite.Keys(w.keys)
+		}
+	}
 	return nil
 }

@@ -154,12 +154,11 @@ func (t *tables) bytes() int64 {
 }
 
 func footprint[T any](s []T) int64 {
-
 	return int64(cap(s)) * int64(reflect.TypeFor[T]().Size())
 }
 
 func (t *tables) numbered(field int, id uint32) {
-	t.overflow = t.overflow || t.layout != nil && id > t.layout.Fields[field].Max
+	t.overflow = t.overflow || t.layout != nil && id > t.layout.Fields[field].Max()
 }
 
 func (t *tables) localText(p, id uint32) model.Local { return model.Local(t.nodes[p].text.At(id)) }

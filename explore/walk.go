@@ -3,6 +3,8 @@ package explore
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/recount/recount/state"
 )
 
 // longestWalk is where a random run is taken to be endless.
@@ -16,7 +18,7 @@ type walker struct {
 	random  *rand.Rand
 	weights []float64 // of each node's spontaneous steps, then of each channel's
 	steps   int
-	key     []uint64
+	key     state.Key
 	values  []uint32
 }
 
@@ -53,10 +55,10 @@ func (k *walker) walk() (ends bool) {
 		k.steps++
 		for w.reset(); !w.expand(k.key); {
 			if w.learnMisses(0); k.overflow {
-				if k.repack(w) != nil {
+				if k.widen() != nil {
 					return false
 				}
-				k.key = make([]uint64, k.layout.Words)
+				k.key = make(state.Key, k.layout.Words)
 				k.layout.Pack(w.values, k.key)
 			}
 		}

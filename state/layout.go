@@ -1,101 +1,191 @@
 package state
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 )
 
-// A Field is the place of one number within a key.
-type Field struct {
-	Max   uint32 // the largest number that fits; all ones
-	Word  uint16
-	Shift uint8
+// A Field is the place of one number within a key: a part for its low bits, and
+// perhaps one that was added later for its high bits.
+type Field struct{ low, high part }
+
+// A part holds some of a number's bits in one word of a key.
+type part struct {
+	mask uint32 // the bits, as they lie in the number
+	at   uint32 // 32 times the word, plus how far to the left they are rotated in it
 }
 
-// Get returns the field's number in a key.
-func (f Field) Get(key []uint64) uint32 { return uint32(key[f.Word]>>(f.Shift&63)) & f.Max }
+func (p part) get(key Key) uint32 { return bits.RotateLeft32(key[p.at/32], -int(p.at)) & p.mask }
 
-// Set changes the field's number in a key.
-func (f Field) Set(key []uint64, v uint32) {
-	shift := f.Shift & 63
-	key[f.Word] = key[f.Word]&^(uint64(f.Max)<<shift) | uint64(v)<<shift
+func (p part) flip(key Key, change uint32) {
+	key[p.at/32] ^= bits.RotateLeft32(change&p.mask, int(p.at))
+}
+
+// Max returns the largest number that fits.
+func (f *Field) Max() uint32 { return f.low.mask | f.high.mask }
+
+// Get returns the field's number in a key.
+func (f *Field) Get(key Key) uint32 {
+	if f.high.mask == 0 {
+		return f.low.get(key)
+	}
+	return f.low.get(key) | f.high.get(key)
+}
+
+// Flip changes the field's number in a key from a to b, given a XOR b.
+func (f *Field) Flip(key Key, change uint32) {
+	if f.low.flip(key, change); change > f.low.mask {
+		f.high.flip(key, change)
+	}
 }
 
 // A Layout packs a vector of numbers into a key of whole words.
+//
+// The numbers grow during a search, and a new layout means rewriting and hashing
+// every key again. So a layout keeps its spare bits, which are zero in every key,
+// and extends a field with them where it can.
 type Layout struct {
 	Fields []Field
 	Words  int
+	used   []int // the bits taken, at the low end of each word
+	split  []int // the fields that have a high part
 }
 
-// NewLayout returns a layout of at least the given number of words in which
-// field i holds the numbers below counts[i]. Changing a layout rewrites every
-// key, so it also hands out the spare bits, first to the fields that are closest
-// to overflowing at the pace given by growth.
-func NewLayout(counts, growth []int, words int) Layout {
-	width, order, total := make([]int, len(counts)), make([]int, len(counts)), 0
+func widthFor(count int) int { return bits.Len(uint(max(count, 2) - 1)) }
+
+func ones(width int) uint32 { return uint32(uint64(1)<<width - 1) }
+
+// NewLayout returns a layout of at least so many words in which field i holds
+// the numbers below counts[i].
+func NewLayout(counts []int, words int) Layout {
+	order, total := make([]int, len(counts)), 0
 	for i, n := range counts {
-		width[i], order[i] = bits.Len(uint(max(n, 2)-1)), i
-		total += width[i]
+		order[i], total = i, total+widthFor(n)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return width[b] - width[a] })
-
-	// The widest field goes into the emptiest word, which spreads the spare bits too.
-	fields := make([]Field, len(counts))
-	var used []int
-	place := func() bool {
-		for _, i := range order {
-			w := slices.Index(used, slices.Min(used))
-			if used[w] += width[i]; used[w] > 64 {
-				return false
-			}
-			fields[i].Word = uint16(w)
-		}
-		return true
-	}
+	slices.SortStableFunc(order, func(a, b int) int { return widthFor(counts[b]) - widthFor(counts[a]) })
 	// A long key gets a quarter more room, or it would be rewritten for every field.
-	for words = max(words, 1, (total+63)/64+total/512*2); ; words += 1 + words/8 {
-		if used = make([]int, words); place() {
-			break
+	for words = max(words, MinWords, (total+31)/32+total/512*4); ; words += 1 + words/8 {
+		l := Layout{Fields: make([]Field, len(counts)), Words: words, used: make([]int, words)}
+		extra := min((32*words-total)/len(counts)/2, 8) // leaves half of the spare bits, or more
+		if !slices.ContainsFunc(order, func(i int) bool {
+			width := min(widthFor(counts[i])+extra, 32)
+			at, ok := l.take(width, i)
+			l.Fields[i].low = part{ones(width), at}
+			return !ok
+		}) {
+			return l
 		}
 	}
+}
 
-	members := make([][]int, words)
-	for i, f := range fields {
-		members[f.Word] = append(members[f.Word], i)
-	}
-	urgency := func(i int) float64 {
-		if width[i] == 32 {
-			return 0
-		}
-		return (float64(growth[i]) + float64(counts[i])/8 + 0.1) / float64(int64(1)<<width[i]-int64(counts[i])+1)
-	}
-	for w, own := range members {
-		for spare := 64 - used[w]; spare > 0 && len(own) > 0; spare-- {
-			i := slices.MaxFunc(own, func(a, b int) int { return cmp.Compare(urgency(a), urgency(b)) })
-			width[i] = min(width[i]+1, 32)
-		}
-		shift := 0
-		for _, i := range own {
-			fields[i].Shift, fields[i].Max = uint8(shift), uint32(uint64(1)<<width[i]-1)
-			shift += width[i]
+// take returns the place of so many spare bits: in the emptiest of a few words
+// that depend on turn, which keeps it quick for long keys.
+func (l *Layout) take(width, turn int) (at uint32, ok bool) {
+	best := turn % l.Words
+	for k := range min(l.Words, 16) {
+		if w := (turn + k*(l.Words/16+1)) % l.Words; l.used[w] < l.used[best] {
+			best = w
 		}
 	}
-	return Layout{fields, words}
+	if at, ok = uint32(32*best+l.used[best]), l.used[best]+width <= 32; ok {
+		l.used[best] += width
+	}
+	return at, ok
+}
+
+// Extend makes field i hold the numbers below counts[i], if that needs no key to
+// change, and reports whether it did.
+func (l *Layout) Extend(counts []int) bool {
+	spare := 32 * l.Words
+	for _, n := range l.used {
+		spare -= n
+	}
+	for i, n := range counts {
+		f := &l.Fields[i]
+		if uint32(max(n, 1)-1) <= f.Max() {
+			continue
+		}
+		low := bits.Len32(f.low.mask)
+		width := min(widthFor(n)+min(2*spare/len(counts), 2), 32) - low
+		at, ok := l.take(width, i)
+		if !ok || f.high.mask != 0 {
+			return false
+		}
+		f.high, l.split, spare = part{ones(width) << low, at&^31 | (at-uint32(low))%32}, append(l.split, i), spare-width
+	}
+	return true
+}
+
+// Crowded reports whether a field that has been extended, which it can be only
+// once, is nearly full again.
+func (l *Layout) Crowded(counts []int) bool {
+	return slices.ContainsFunc(l.split, func(i int) bool { return uint32(counts[i]) > l.Fields[i].Max()/4*3 })
 }
 
 // Unpack writes a key's numbers to values.
-func (l *Layout) Unpack(key []uint64, values []uint32) {
-	values = values[:len(l.Fields)]
-	for i, f := range l.Fields {
-		values[i] = f.Get(key)
+func (l *Layout) Unpack(key Key, values []uint32) {
+	fields := l.Fields[:len(values)]
+	for i := range fields {
+		values[i] = fields[i].low.get(key)
+	}
+	for _, i := range l.split {
+		values[i] |= fields[i].high.get(key)
 	}
 }
 
 // Pack writes the key for the numbers in values.
-func (l *Layout) Pack(values []uint32, key []uint64) {
+func (l *Layout) Pack(values []uint32, key Key) {
 	clear(key)
+	for i := range l.Fields {
+		l.Fields[i].Flip(key, values[i])
+	}
+}
+
+// A Rewrite turns the keys of one layout into those of a new one that is no shorter.
+type Rewrite struct {
+	from, to int // words
+	shifts   []shift
+}
+
+// A shift moves the parts that go from one word to another by the same rotation.
+type shift struct {
+	from, to, by int
+	mask         uint32
+}
+
+// Into returns the rewrite into a layout from [NewLayout].
+func (l *Layout) Into(fresh *Layout) *Rewrite {
+	var all []shift
+	index := map[shift]int{}
 	for i, f := range l.Fields {
-		key[f.Word] |= uint64(values[i]) << (f.Shift & 63)
+		to := fresh.Fields[i].low
+		for _, from := range []part{f.low, f.high} {
+			if from.mask&to.mask == 0 {
+				continue
+			}
+			s := shift{from: int(from.at / 32), to: int(to.at / 32), by: int((to.at - from.at) % 32)}
+			k, ok := index[s]
+			if !ok {
+				k, index[s], all = len(all), len(all), append(all, s)
+			}
+			all[k].mask |= bits.RotateLeft32(from.mask&to.mask, int(from.at))
+		}
+	}
+	return &Rewrite{l.Words, fresh.Words, all}
+}
+
+// Keys returns some keys rewritten.
+func (r *Rewrite) Keys(old Key) Key {
+	keys := make(Key, len(old)/r.from*r.to)
+	r.apply(keys, old, r.from)
+	return keys
+}
+
+// apply fills zeroed keys from old ones that lie so many words apart.
+func (r *Rewrite) apply(keys, old Key, stride int) {
+	for _, s := range r.shifts {
+		for to, from := s.to, s.from; to < len(keys); to, from = to+r.to, from+stride {
+			keys[to] |= bits.RotateLeft32(old[from]&s.mask, s.by)
+		}
 	}
 }

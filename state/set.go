@@ -24,7 +24,7 @@ import (
 type Set struct {
 	words int
 	hash  func([]byte) uint64 // nil for go-farm
-	keys  Array[uint64]
+	keys  Array[uint32]
 	slots Array[uint32] // low bits: a number plus one; high bits: of the hash
 	room  uint32        // how many keys fit before the set must grow
 	size  uint32        // how many there were at the last Settle
@@ -48,7 +48,7 @@ type Spread func(n int, work func(from, to int))
 // NewSet returns an empty set. hash is nil, except to test another than go-farm.
 func NewSet(words int, hash func([]byte) uint64) *Set {
 	s := &Set{words: words, hash: hash}
-	_ = s.resize(firstSlots) // a failure leaves no room, and so recurs in Grow
+	_ = s.rebuild(firstSlots, nil, func(int, func(int, int)) {}) // a failure leaves no room, and so recurs in Grow
 	return s
 }
 
@@ -62,69 +62,69 @@ func (s *Set) Free() {
 func (s *Set) Len() int { return int(s.size) }
 
 // Key returns the key with a number. The slice is valid until the set grows.
-func (s *Set) Key(i uint32) []uint64 {
+func (s *Set) Key(i uint32) Key {
 	at := int(i) * s.words
 	return s.keys.Items[at : at+s.words : at+s.words]
 }
 
 // Bytes returns the memory in use.
-func (s *Set) Bytes() int64 { return 8*int64(s.size)*int64(s.words) + s.TableBytes() }
+func (s *Set) Bytes() int64 { return 4*int64(s.size)*int64(s.words) + s.TableBytes() }
 
 // TableBytes returns the part of [Set.Bytes] that doubles when the set grows.
 func (s *Set) TableBytes() int64 { return 4 * int64(len(s.slots.Items)) }
 
-func (s *Set) resize(slots int) error {
-	room := slots / 4 * 3
-	if err := s.keys.Grow(room * s.words); err != nil {
-		return err
-	}
-	var table Array[uint32]
-	if err := table.Grow(slots); err != nil {
-		return err
-	}
-	s.slots.Free()
-	s.slots, s.room = table, uint32(room)
-	return nil
-}
-
-// Grow makes room for more keys.
-func (s *Set) Grow(spread Spread) error {
+// Grow makes room for more keys. That hashes them all again, so it is a cheap
+// moment for a rewrite, which may be nil.
+func (s *Set) Grow(r *Rewrite, spread Spread) error {
 	slots := len(s.slots.Items)
 	if slots >= mostSlots {
 		return ErrFull
 	}
-	if slots < 1<<18 && s.words <= 8 {
+	if slots < 1<<18 && s.words <= 16 {
 		slots *= 2
 	}
-	if err := s.resize(max(2*slots, firstSlots)); err != nil {
+	return s.rebuild(max(2*slots, firstSlots), r, spread)
+}
+
+// Repack rewrites every key.
+func (s *Set) Repack(r *Rewrite, spread Spread) error {
+	return s.rebuild(len(s.slots.Items), r, spread)
+}
+
+// rebuild makes a new table. If it fails, the set is as it was.
+func (s *Set) rebuild(slots int, r *Rewrite, spread Spread) error {
+	room, words := slots/4*3, s.words
+	if r != nil {
+		words = r.to
+	}
+	var table Array[uint32]
+	if err := errors.Join(s.keys.Grow(room*words), table.Grow(slots)); err != nil {
+		table.Free()
 		return err
+	}
+	s.slots.Free()
+	s.slots, s.room, s.words = table, uint32(room), words
+	if r != nil {
+		s.rewrite(r, spread)
 	}
 	s.index(spread)
 	return nil
 }
 
-// Repack rewrites every key from one layout to another that is no narrower.
-func (s *Set) Repack(from, to *Layout, spread Spread) error {
-	if err := s.keys.Grow(int(s.room) * to.Words); err != nil {
-		return err
+func (s *Set) rewrite(r *Rewrite, spread Spread) {
+	keys := s.keys.Items
+	for i := int(s.size) - 1; i > 0 && r.to > r.from; i-- {
+		copy(keys[i*r.to:], keyAt(keys, i, r.from))
 	}
-	if keys := s.keys.Items; to.Words > from.Words {
-		for i := int(s.size) - 1; i > 0; i-- {
-			copy(keys[i*to.Words:], keys[i*from.Words:(i+1)*from.Words])
-		}
-	}
-	s.words = to.Words
 	spread(int(s.size), func(first, end int) {
-		values := make([]uint32, len(to.Fields))
-		for i := first; i < end; i++ {
-			key := s.Key(uint32(i))
-			from.Unpack(key, values)
-			to.Pack(values, key)
+		var old Key
+		for batch := max(1, 1024/r.to); first < end; first += batch {
+			some := keys[first*r.to : min(first+batch, end)*r.to]
+			old = append(old[:0], some...)
+			clear(some)
+			r.apply(some, old, r.to)
 		}
 	})
-	clear(s.slots.Items)
-	s.index(spread)
-	return nil
 }
 
 // index fills an empty table from the keys.
@@ -132,7 +132,7 @@ func (s *Set) index(spread Spread) {
 	slots := s.slots.Items
 	mask := uint32(len(slots) - 1)
 	spread(int(s.size), func(first, end int) {
-		var p Prober
+		var p prober
 		for ; first < end; first += 256 {
 			p.prepare(s, s.keys.Items[first*s.words:min(first+256, end)*s.words])
 			for k, h := range p.hashes {
@@ -147,23 +147,22 @@ func (s *Set) index(spread Spread) {
 	})
 }
 
-// A Prober looks keys up in batches. Each goroutine needs its own.
-type Prober struct {
+// A prober gets a batch of keys ready to be looked up.
+type prober struct {
 	hashes  []uint64
 	touched uint32
 }
 
 // prepare hashes the keys and reads their slots. The reads do not depend on each
 // other, so the processor overlaps their cache misses.
-func (p *Prober) prepare(s *Set, keys []uint64) {
-	raw, size := bytesOf(keys), 8*s.words
+func (p *prober) prepare(s *Set, keys Key) {
 	hashes := slices.Grow(p.hashes[:0], len(keys)/s.words)[:len(keys)/s.words]
-	hash := s.hash
-	if hash == nil {
-		hash = farm.Hash64
-	}
 	for i := range hashes {
-		hashes[i] = hash(raw[i*size : (i+1)*size])
+		if key := bytesOf(keyAt(keys, i, s.words)); s.hash == nil {
+			hashes[i] = farm.Fingerprint64(key)
+		} else {
+			hashes[i] = s.hash(key)
+		}
 	}
 	slots, touched := s.slots.Items, uint32(0)
 	for _, h := range hashes {
@@ -172,79 +171,66 @@ func (p *Prober) prepare(s *Set, keys []uint64) {
 	p.hashes, p.touched = hashes, touched
 }
 
-// probe looks for a key from slot i on. It returns the slot that holds the key,
-// or else the first free one, and that slot's content.
-func (s *Set) probe(key []uint64, tag, i uint32) (at, slot uint32) {
-	slots, keys := s.slots.Items, s.keys.Items
-	mask := uint32(len(slots) - 1)
-next:
-	for ; ; i++ {
-		i &= mask
-		slot := atomic.LoadUint32(&slots[i])
-		if slot == 0 {
-			return i, 0
-		}
-		if (slot^tag)&^mask != 0 {
-			continue
-		}
-		stored := keys[int(slot&mask-1)*len(key):][:len(key)]
-		for w, word := range key {
-			if stored[w] != word {
-				continue next
-			}
-		}
-		return i, slot
-	}
-}
-
 // Absent is the number of a key that is not in the set.
 const Absent = math.MaxUint32
 
-// Find appends to numbers the number of each of the keys, which lie end to end.
-func (p *Prober) Find(s *Set, keys []uint64, numbers []uint32) []uint32 {
-	p.prepare(s, keys)
-	mask := uint32(len(s.slots.Items) - 1)
-	for k, h := range p.hashes {
-		_, slot := s.probe(keys[k*s.words:(k+1)*s.words], uint32(h>>32), uint32(h))
-		numbers = append(numbers, slot&mask-1)
-	}
-	return numbers
+// An Inserter finds and adds keys in batches. Each goroutine needs its own.
+type Inserter struct {
+	prober
+	numbers   []uint32
+	next, end uint32 // the unused part of its block of numbers
 }
 
-// An Inserter adds keys to a set. Each goroutine needs its own.
-type Inserter struct {
-	Prober
-	next, end uint32 // the unused part of its block of numbers
+// Find returns the number of each of the keys, which lie end to end, in a slice
+// that the next call overwrites.
+func (in *Inserter) Find(s *Set, keys Key) []uint32 {
+	in.probe(s, keys, false)
+	return in.numbers
 }
 
 // Add adds the keys, which lie end to end. It returns the least number that one
 // of them had already, or [Absent]. If ok is false the set ran out of room, and
 // the call must be repeated after it has grown.
-func (in *Inserter) Add(s *Set, keys []uint64) (oldest uint32, ok bool) {
+func (in *Inserter) Add(s *Set, keys Key) (oldest uint32, ok bool) {
+	oldest, ok = Absent, in.probe(s, keys, true)
+	for _, number := range in.numbers {
+		oldest = min(oldest, number)
+	}
+	return oldest, ok
+}
+
+// probe notes the numbers that the keys had, and if asked adds those that had none.
+func (in *Inserter) probe(s *Set, keys Key, add bool) (ok bool) {
 	in.prepare(s, keys)
-	mask, words := uint32(len(s.slots.Items)-1), s.words
-	oldest = Absent
+	numbers := slices.Grow(in.numbers[:0], len(in.hashes))[:len(in.hashes)]
+	in.numbers = numbers
+	slots, stored, words := s.slots.Items, s.keys.Items, s.words
+	mask := uint32(len(slots) - 1)
 	for k, h := range in.hashes {
-		key, tag := keys[k*words:(k+1)*words], uint32(h>>32)&^mask
-		for at := uint32(h); ; {
-			var slot uint32
-			if at, slot = s.probe(key, tag, at); slot != 0 {
-				oldest = min(oldest, slot&mask-1)
-				break
+		key, tag := keyAt(keys, k, words), uint32(h>>32)&^mask
+		for i := uint32(h) & mask; ; i = (i + 1) & mask {
+			slot := atomic.LoadUint32(&slots[i])
+			if slot == 0 {
+				if numbers[k] = Absent; !add {
+					break
+				}
+				if in.next == in.end && !in.takeBlock(s) {
+					return false
+				}
+				CopyKey(keyAt(stored, int(in.next), words), key)
+				if atomic.CompareAndSwapUint32(&slots[i], 0, tag|(in.next+1)) {
+					in.next++
+					break
+				}
+				slot = atomic.LoadUint32(&slots[i])
 			}
-			if in.next == in.end && !in.takeBlock(s) {
-				return oldest, false
-			}
-			for w, stored := 0, s.Key(in.next); w < len(key); w++ {
-				stored[w] = key[w]
-			}
-			if atomic.CompareAndSwapUint32(&s.slots.Items[at], 0, tag|(in.next+1)) {
-				in.next++
+			if slot^tag <= mask && equalKeys(key, keyAt(stored, int(slot^tag)-1, words)) {
+				numbers[k] = (slot ^ tag) - 1
 				break
 			}
 		}
 	}
-	return oldest, true
+	return true
 }
 
 func (in *Inserter) takeBlock(s *Set) bool {
@@ -296,8 +282,11 @@ func (s *Set) Settle(inserters ...*Inserter) {
 func (in *Inserter) renumber(s *Set, from uint32) {
 	key, mask := s.Key(from), uint32(len(s.slots.Items)-1)
 	in.prepare(s, key)
-	at, slot := s.probe(key, uint32(in.hashes[0]>>32), uint32(in.hashes[0]))
+	at := uint32(in.hashes[0]) & mask
+	for s.slots.Items[at]&mask != from+1 {
+		at = (at + 1) & mask
+	}
 	copy(s.Key(in.next), key)
 	in.next++
-	s.slots.Items[at] = slot&^mask | in.next
+	s.slots.Items[at] ^= (from + 1) ^ in.next
 }

@@ -18,7 +18,7 @@ func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
 	const keys, workers = 200_000, 4
 	set := state.NewSet(2, nil)
 	defer set.Free()
-	inserters, next := make([]*state.Inserter, workers), make([]uint64, workers)
+	inserters, next := make([]*state.Inserter, workers), make([]uint32, workers)
 	for w := range inserters {
 		inserters[w] = &state.Inserter{}
 	}
@@ -27,7 +27,7 @@ func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
 		for w, in := range inserters {
 			round.Go(func() { // all add the same keys, to provoke races
 				for ; next[w] < keys; next[w] += 2 {
-					if _, ok := in.Add(set, []uint64{7, next[w], 7, next[w] + 1}); !ok {
+					if _, ok := in.Add(set, state.Key{7, next[w], 7, next[w] + 1}); !ok {
 						return
 					}
 				}
@@ -35,7 +35,7 @@ func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
 		}
 		round.Wait()
 		if set.Settle(inserters...); slices.Min(next) < keys {
-			if err := set.Grow(serial); err != nil {
+			if err := set.Grow(nil, serial); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -44,31 +44,39 @@ func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
 		t.Fatalf("got %d keys, want %d", set.Len(), keys)
 	}
 	for i := range uint32(keys) {
-		if got := inserters[0].Find(set, set.Key(i), nil); got[0] != i {
+		if got := inserters[0].Find(set, set.Key(i)); got[0] != i {
 			t.Fatalf("key %d is found as %d", i, got[0])
 		}
 	}
-	if got := inserters[0].Find(set, []uint64{8, 0}, nil); got[0] != state.Absent {
+	if got := inserters[0].Find(set, state.Key{8, 0}); got[0] != state.Absent {
 		t.Errorf("a key that was never added is found as %d", got[0])
 	}
 }
 
-func TestALayoutHoldsEveryValue(t *testing.T) {
+func TestKeysKeepTheirValuesAsALayoutGrows(t *testing.T) {
+	extended := 0
 	seeded.Check(t, 300, func(t *rapid.T) {
-		counts := rapid.SliceOfN(rapid.IntRange(1, 1<<31-1), 1, 80).Draw(t, "counts")
-		layout := state.NewLayout(counts, counts, 1)
-		values, key, back := make([]uint32, len(counts)), make([]uint64, layout.Words), make([]uint32, len(counts))
-		for i, f := range layout.Fields {
-			if int64(f.Max) < int64(counts[i]-1) {
-				t.Fatalf("field %d holds up to %d", i, f.Max)
+		counts := rapid.SliceOfN(rapid.IntRange(1, 1<<20), 1, 80).Draw(t, "counts")
+		layout := state.NewLayout(counts, 0)
+		values, key, back := make([]uint32, len(counts)), make(state.Key, layout.Words), make([]uint32, len(counts))
+		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(counts)-1), 0, 50).Draw(t, "growing") {
+			if counts[i] = min(counts[i], 1<<29)*3 + 1; !layout.Extend(counts) {
+				fresh := state.NewLayout(counts, layout.Words)
+				key, layout = layout.Into(&fresh).Keys(key), fresh
+			} else if layout.Crowded(counts) {
+				extended++
 			}
-			values[i] = rapid.Uint32Max(f.Max).Draw(t, "value")
-		}
-		layout.Pack(values, key)
-		if layout.Unpack(key, back); !slices.Equal(values, back) {
-			t.Fatalf("got %v, want %v", back, values)
+			value := uint32(counts[i] - 1)
+			layout.Fields[i].Flip(key, values[i]^value)
+			values[i] = value
+			if layout.Unpack(key, back); !slices.Equal(values, back) || layout.Fields[i].Get(key) != value {
+				t.Fatalf("got %v, want %v", back, values)
+			}
 		}
 	})
+	if extended == 0 {
+		t.Error("no layout was extended")
+	}
 }
 
 func TestEqualSequencesAreTheSameWhateverTheirHistory(t *testing.T) {

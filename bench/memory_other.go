@@ -1,0 +1,11 @@
+//go:build !linux
+
+package main
+
+import (
+	"math"
+	"os"
+)
+
+// peakBytes is measured only on Linux.
+func peakBytes(*os.ProcessState) float64 { return math.NaN() }
