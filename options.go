@@ -99,6 +99,10 @@ func OnProgress(report func(explore.Progress)) Option {
 	return func(c *config) { c.plan.Progress = report }
 }
 
+// Engine sets all the options of the search at once, also those that have no
+// Option of their own.
+func Engine(options explore.Options) Option { return func(c *config) { c.plan.Options = options } }
+
 // KeepGoing has a [Sweep] go on past a violation, and count them all.
 func KeepGoing() Option { return func(c *config) { c.keepGoing = true } }
 

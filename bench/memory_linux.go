@@ -5,4 +5,6 @@ import (
 	"syscall"
 )
 
-func peakBytes(p *os.ProcessState) float64 { return 1024 * float64(p.SysUsage().(*syscall.Rusage).Maxrss) }
+func peakBytes(p *os.ProcessState) float64 {
+	return 1024 * float64(p.SysUsage().(*syscall.Rusage).Maxrss)
+}

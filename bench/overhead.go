@@ -39,7 +39,7 @@ func (b *bench) overhead() {
 		worst, where, instances := 0.0, "", 0
 		for _, spec := range []string{"ring:3..12", "biring:3..9", "complete:3..8", "hypercube:2..4", "star:4..9", "grid:2x3..5"} {
 			for g := range topology.ParseFamily(spec).Descending().All() {
-				if a.Needs.Admits != nil && !a.Needs.Admits(g) {
+				if _, err := a.Bind(g); err != nil {
 					continue
 				}
 				full, unreduced := b.check(a, g, recount.Unreduced(), recount.MaxStates(1_000_000))

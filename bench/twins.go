@@ -12,12 +12,12 @@ type twin struct {
 func changRoberts(n int) twin {
 	return twin{
 		fmt.Sprint("Chang-Roberts ", n), fmt.Sprint("check chang-roberts --ids desc -t ring:", n), "unique-leader",
-		fmt.Sprint("chang_roberts.pml -DN=", n), "-w24", n,
+		fmt.Sprint("chang_roberts.pml -DN=", n), map[bool]string{true: "-w22", false: "-w24"}[n == 10], n,
 	}
 }
 
 func extinction(name, topology, defines string) twin {
-	return twin{"extinction, " + name, "check extinction --ids desc --set late=passive -t " + topology, "unique-leader", "extinction.pml " + defines, "-w24", 0}
+	return twin{"extinction, " + name, "check extinction --ids desc --set late=passive -t " + topology, "unique-leader", "extinction.pml " + defines, "-w22", 0}
 }
 
 var (
@@ -52,7 +52,7 @@ func (b *bench) unreduced() {
 		ours("and the messages", "--reduce none --workers 2 --measure messages")
 		ours("default check", "")
 		b.row("  2 workers against 1||%.2fx", one.seconds/two.seconds)
-		parallel := b.spin(t.spin, unreducedSafety+" -DBFS_PAR -DMEMLIM=8000", t.table+" -u2")
+		parallel := b.spin(t.spin+" -DPARALLEL", unreducedSafety+" -DBFS_PAR -DMEMLIM=8000", t.table+" -u2")
 		b.row("  SPIN, 2 cores|%v|recount on 2: %.1fx (SPIN stored %d states)", parallel, parallel.seconds/two.seconds, parallel.States)
 		same := []timing{one, two, all}
 		if t.rumur > 0 {
@@ -78,7 +78,7 @@ func (b *bench) reduced() {
 		}
 		b.row("%s|%d|%v|%s", t.name, r.States, r, peer)
 	}
-	ours(changRoberts(14), "SPIN with its reduction", b.spin(changRoberts(14).spin+" -DPOR", "-DSAFETY", "-w24"))
+	ours(changRoberts(14), "SPIN with its reduction", b.spin(changRoberts(14).spin+" -DPOR", "-DSAFETY", "-w22"))
 	ours(ring7, "", timing{})
 	ours(clique4, "", timing{})
 	ours(extinction("clique 5", "complete:5", ""), "SPIN on Chang-Roberts 11", b.spin(changRoberts(11).spin, unreducedSafety, "-w24"))

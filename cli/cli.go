@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -34,6 +35,11 @@ const (
 // Main runs the command line of the process for some algorithms, and exits. The
 // first Ctrl-C ends a search with an inconclusive result; the second kills it.
 func Main(algorithms ...recount.Algorithm) {
+	if _, chosen := os.LookupEnv("GOGC"); !chosen {
+		// A check's tables hold no pointers, so collecting often is cheap and saves
+		// memory. A sweep keeps next to nothing, so collecting seldom is too.
+		debug.SetGCPercent(map[bool]int{false: 50, true: 400}[slices.Contains(os.Args, "sweep")])
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	os.Exit(Run(ctx, os.Args, os.Stdout, os.Stderr, algorithms...))

@@ -67,7 +67,7 @@ func (n *narrator) tell(c model.Config, step model.Step) []Move {
 			to := n.Traits().Graph.Channels()[send.Channel].To
 			told.Sends = append(told.Sends, Mail{n.names[to], state.Format(n.Read(send.Msg))})
 		}
-		told.Changes = changes(before.State, after.State)
+		told.Changes = changes(before.State, after.State, n.stateOf(m.Pos))
 		told.Roused, told.Halts = before.Asleep && len(m.Inbox) > 0, after.Halted
 	}
 	return moves
@@ -81,11 +81,31 @@ func (n *narrator) received(pos int, letters []model.Letter[model.Message]) (mai
 	return mail
 }
 
+// stateOf returns a function that shows part of a node's state, with where its links lead.
+func (n *narrator) stateOf(pos int) func(reflect.Value) string {
+	links := func(v reflect.Value) (string, bool) {
+		if v.Type() != reflect.TypeFor[model.Link]() {
+			return "", false
+		}
+		l := model.Link(v.Int())
+		if far, _, ok := n.Traits().Graph.Across(pos, l); ok {
+			return fmt.Sprintf("link %d (node %s)", l, n.names[far]), true
+		}
+		return "none", l == model.None
+	}
+	return func(v reflect.Value) string {
+		if !v.IsValid() {
+			return "(absent)"
+		}
+		return state.FormatWith(v, links)
+	}
+}
+
 func (n *narrator) describe(c model.Config) []NodeState {
 	nodes := make([]NodeState, len(c.Nodes))
 	for pos, s := range c.Nodes {
 		snap := n.Inspect(s)
-		nodes[pos] = NodeState{n.names[pos], state.Format(snap.State), snap.Asleep, snap.Halted, n.received(pos, snap.Aside), nil}
+		nodes[pos] = NodeState{n.names[pos], n.stateOf(pos)(snap.State), snap.Asleep, snap.Halted, n.received(pos, snap.Aside), nil}
 	}
 	for i, channel := range n.Traits().Graph.Channels() {
 		for _, msg := range c.Queues[i] {
@@ -99,11 +119,12 @@ func (n *narrator) describe(c model.Config) []NodeState {
 // A reporter collects go-cmp's differences.
 type reporter struct {
 	path    cmp.Path
+	show    func(reflect.Value) string
 	changes []Change
 }
 
-func changes(before, after reflect.Value) []Change {
-	var r reporter
+func changes(before, after reflect.Value, show func(reflect.Value) string) []Change {
+	r := reporter{show: show}
 	cmp.Equal(before.Interface(), after.Interface(), cmp.Reporter(&r), cmp.Exporter(func(reflect.Type) bool { return true }))
 	return slices.Compact(r.changes)
 }
@@ -137,14 +158,7 @@ descend:
 		last = step
 	}
 	from, to := last.Values()
-	if change := (Change{strings.TrimPrefix(field, "."), show(from), show(to)}); change.From != change.To {
+	if change := (Change{strings.TrimPrefix(field, "."), r.show(from), r.show(to)}); change.From != change.To {
 		r.changes = append(r.changes, change)
 	}
-}
-
-func show(v reflect.Value) string {
-	if !v.IsValid() {
-		return "(absent)"
-	}
-	return state.Format(v)
 }

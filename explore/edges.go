@@ -30,7 +30,7 @@ func (g *Graph) edgesOf(w *worker, n int, nth func(i int) uint32, yield func(edg
 	expanded := g.expanded()
 	for i := range n {
 		if s := nth(i); s < expanded {
-			w.expand(g.set.Key(s)) // cannot miss: the search has been here
+			g.successors(w, s) // cannot miss: the search has been here
 			for len(w.sources) < len(w.labels) {
 				w.sources = append(w.sources, s)
 			}

@@ -12,22 +12,28 @@ import (
 type expander struct {
 	*tables
 	lockstep, overtakes bool
-	persistent          *persistent // nil to take every step
+	persistent          persistent
+
+	// How to expand the next state.
+	reducing bool     // take only a persistent set of steps
+	after    *outcome // see [expander.commutes]; nil to follow every step
 
 	// The successors so far: their keys end to end, and how each was reached.
 	keys   state.Key
 	labels []label
+	moves  []uint32 // the labels' moves again, as notes for the visited set
 
 	// About the state last expanded.
-	values []uint32
-	offers []offer
-	misses []miss
-	fault  uint32 // one more than an index into faults, if a rule is faulty there
+	values  []uint32
+	offers  []offer
+	misses  []miss
+	pruned  bool   // not every step was taken
+	skipped int    // steps that have no successor here because they commute
+	fault   uint32 // one more than an index into faults, if a rule is faulty there
 
 	scene     []byte // the nodes' sights
 	sceneSeen bool   // the goals have looked at it
 	inbox     []byte
-	pruned    int // states in which not every step was taken
 }
 
 // A label says what a step is and what it costs.
@@ -45,19 +51,20 @@ type offer struct {
 	rest    uint32 // that channel's queue once the message is taken
 }
 
-func newExpander(t *tables, reduced bool) *expander {
+func newExpander(t *tables) *expander {
 	traits := t.machine.Traits()
-	x := &expander{
+	return &expander{
 		tables: t, lockstep: traits.Lockstep, overtakes: traits.Overtakes,
 		values: make([]uint32, len(t.nodes)+len(t.links)), scene: make([]byte, 4*len(t.nodes)),
 	}
-	if reduced {
-		x.persistent = newPersistent(t)
-	}
-	return x
 }
 
-func (x *expander) reset() { x.keys, x.labels = x.keys[:0], x.labels[:0] }
+func (x *expander) reset() { x.keep(0) }
+
+// keep drops all but the first so many successors.
+func (x *expander) keep(n int) {
+	x.keys, x.labels, x.moves = x.keys[:n*x.layout.Words], x.labels[:n], x.moves[:n]
+}
 
 func (x *expander) missed(kind missKind, where, a, b uint32) {
 	x.misses = append(x.misses, miss{kind, where, a, b})
@@ -67,7 +74,7 @@ func (x *expander) missed(kind missKind, where, a, b uint32) {
 // appends none, lists the misses and returns false.
 func (x *expander) expand(key state.Key) bool {
 	x.layout.Unpack(key, x.values)
-	x.misses, x.offers, x.fault = x.misses[:0], x.offers[:0], 0
+	x.misses, x.offers, x.fault, x.skipped, x.pruned = x.misses[:0], x.offers[:0], 0, 0, false
 	if len(x.watch.views) > 0 {
 		x.checkScene()
 	}
@@ -76,13 +83,14 @@ func (x *expander) expand(key state.Key) bool {
 		x.rounds(key)
 	} else if x.gather(); len(x.misses) == 0 {
 		offers := x.offers
-		if x.persistent != nil && len(offers) > 1 {
+		if x.reducing && len(offers) > 1 {
 			offers = x.persistent.choose(x)
+			x.pruned = len(offers) < len(x.offers)
 		}
 		x.emit(key, offers)
 	}
 	if len(x.misses) > 0 {
-		x.keys, x.labels = x.keys[:before*len(key)], x.labels[:before]
+		x.keep(before)
 		return false
 	}
 	return true
@@ -124,6 +132,9 @@ func (x *expander) gather() {
 			}
 			q := &t.links[c][queues[c]]
 			e, ok := t.entries.Get(from, q.head)
+			if !ok {
+				e, ok = t.known(node, from, q.head)
+			}
 			if e.B > 0 && q.rest != unknown {
 				x.offers = append(x.offers, offer{e, node, c, q.rest})
 			} else if !ok {
@@ -147,7 +158,7 @@ func (x *expander) gatherRare(e entry, node, c uint32) {
 		if !ok {
 			x.missed(missSkip, c, id, from)
 		} else if skip.A != noLetter {
-			if e, _ = x.entries.Get(from, skip.A); e.B > 0 {
+			if e, _ = x.known(node, from, skip.A); e.B > 0 {
 				x.offers = append(x.offers, offer{e, node, c, skip.B})
 				return
 			}
@@ -175,7 +186,12 @@ func (x *expander) emit(key state.Key, offers []offer) {
 	for i := range offers {
 		of := &offers[i]
 		for move := of.A; move < of.A+of.B; move++ {
-			o, next, steps := &t.outcomes[move], x.successor(key), uint32(1)
+			o := &t.outcomes[move]
+			if x.commutes(o) {
+				x.skipped++
+				continue
+			}
+			next, steps := x.successor(key), uint32(1)
 			fields[of.node].Flip(next, o.from^o.next)
 			if o.consumes {
 				links[of.channel].Flip(next, queues[of.channel]^of.rest)
@@ -186,9 +202,22 @@ func (x *expander) emit(key state.Key, offers []offer) {
 			if o.sends > 0 {
 				steps += x.post(next, o)
 			}
-			x.labels = append(x.labels, label{move, o.sends, steps})
+			x.labels, x.moves = append(x.labels, label{move, o.sends, steps}), append(x.moves, move)
 		}
 	}
+}
+
+// commutes reports that a step need not be followed, because the search finds the
+// same state in the same level by another way. Most steps lead to a known state,
+// and this spares most of those lookups. It loses no state and no transition.
+//
+// The state was first found from a parent, by the step a = x.after. Let b be a
+// step of a lower node that shares no channel with a. Then the parent has b too,
+// and b followed by a leads to the same place. If a is skipped there in turn, it
+// is for a step of a higher node still, so some way is taken. This needs every
+// earlier state to have had all its steps.
+func (x *expander) commutes(b *outcome) bool {
+	return x.after != nil && b.node < x.after.node && b.channels&x.after.channels == 0
 }
 
 // post puts an outcome's messages into their queues, and returns how many it
@@ -205,8 +234,11 @@ func (x *expander) post(next state.Key, o *outcome) (dropped uint32) {
 		}
 		f := &fields[len(t.nodes)+int(s.channel)]
 		queue := f.Get(next)
-		longer, ok := t.pushes.Get(queue, s.letter)
-		if !ok {
+		longer := state.Pair{A: t.letters[s.letter].alone}
+		if queue != 0 {
+			longer, _ = t.pushes.Get(queue, s.letter)
+		}
+		if longer.A == 0 {
 			x.missed(missPush, s.channel, queue, s.letter)
 			break
 		}

@@ -20,7 +20,13 @@ type Graph struct {
 	opts    Options
 	set     *state.Set
 	workers []*worker
-	reduced bool // by persistent sets
+
+	// States from reducedFrom on take only persistent sets of steps. While it is
+	// unknown, a scout may be looking for the level at which that starts to pay.
+	reducedFrom uint32
+	scout       *scout
+	cameBy      []uint32 // the move by which each state of the last level was found
+	pruned      bool     // some state did not take every step
 
 	// Level d, the states d steps from a start, is bounds[d]..bounds[d+1]-1. The
 	// last level has not been expanded; it is empty if the search is complete.
@@ -99,6 +105,12 @@ func (g *Graph) Widest() string {
 	return fmt.Sprintf("the link from node %s to node %s has had %d different contents", network.Name(c.From), network.Name(c.To), most)
 }
 
+// successors has a worker append all the successors that a state has in the graph.
+func (g *Graph) successors(w *worker, s uint32) bool {
+	w.reducing, w.after = s >= g.reducedFrom, nil
+	return w.expand(g.set.Key(s))
+}
+
 func (g *Graph) isEnd(s uint32) bool {
 	_, ok := slices.BinarySearch(g.ends, s)
 	return ok
@@ -119,7 +131,7 @@ func (g *Graph) levelOf(s uint32) int {
 // bytes estimates the memory in use. The Go heap is allowed as much again as the
 // tables on it, for garbage.
 func (g *Graph) bytes() int64 {
-	return g.set.Bytes() + 2*(g.tables.bytes()+footprint(g.ends)+footprint(g.bounds)) + g.extra
+	return g.set.Bytes() + 2*(g.tables.bytes()+footprint(g.ends)+footprint(g.cameBy)+footprint(g.bounds)) + g.extra
 }
 
 // proceed returns a [*Limit] if the work must stop, or cannot have more bytes.
@@ -155,7 +167,7 @@ func (g *Graph) numbers() ([]uint32, error) {
 	if err := g.proceed("analysing", bytes); err != nil {
 		return nil, err
 	}
-	a := &state.Array[uint32]{}
+	a := &state.Array{}
 	err := a.Grow(g.States())
 	g.extra += bytes
 	g.frees = append(g.frees, func() { a.Free(); g.extra -= bytes })
@@ -176,7 +188,7 @@ func (g *Graph) crew(n int) []*worker {
 		n /= 256
 	}
 	for n = max(1, min(n, g.opts.Workers)); len(g.workers) < n; {
-		g.workers = append(g.workers, &worker{expander: newExpander(g.tables, g.reduced)})
+		g.workers = append(g.workers, &worker{expander: newExpander(g.tables)})
 	}
 	return g.workers[:n]
 }

@@ -13,7 +13,6 @@ package explore
 // reached provided that some step of the set hides nothing, and it cannot recur
 // for ever provided that the graph has no cycle, which [Search] checks afterwards.
 type persistent struct {
-	senders []uint32 // by channel
 	nodes   []candidate
 	taking  []uint32 // channel -> the state in which it last had an offer
 	members []uint32
@@ -30,24 +29,11 @@ type candidate struct {
 	closure  uint32 // the last closure that it was in
 }
 
-func newPersistent(t *tables) *persistent {
-	p := &persistent{
-		senders: make([]uint32, len(t.channels)), taking: make([]uint32, len(t.channels)),
-		nodes: make([]candidate, len(t.nodes)),
-	}
-	for c, channel := range t.channels {
-		p.senders[c] = uint32(channel.From)
-	}
-	return p
-}
-
 // choose returns the offers of the closed set with the fewest steps, among those
 // that have a step that hides nothing; or else all offers.
 func (p *persistent) choose(x *expander) []offer {
-	if p.now > unknown-2*uint32(len(p.nodes))-2 {
-		p.now = 0
-		clear(p.nodes)
-		clear(p.taking)
+	if p.nodes == nil || p.now > unknown-2*uint32(len(p.nodes))-2 {
+		*p = persistent{nodes: make([]candidate, len(x.nodes)), taking: make([]uint32, len(x.channels))}
 	}
 	p.now++
 	now, least := p.now, uint32(0)
@@ -75,7 +61,6 @@ func (p *persistent) choose(x *expander) []offer {
 	if len(p.best) == 0 {
 		return x.offers
 	}
-	x.pruned++
 	p.now++
 	for _, node := range p.best {
 		p.nodes[node].closure = p.now
@@ -101,7 +86,7 @@ func (p *persistent) close(x *expander, seed, now, limit uint32) (weight uint32)
 	for i := 0; i < len(p.members); i++ {
 		table := &x.nodes[p.members[i]]
 		for c := table.firstIn; c < table.end; c++ {
-			sender := p.senders[c]
+			sender := uint32(x.channels[c].From)
 			n := &p.nodes[sender]
 			if open := queues[c] == 0 || x.overtakes && p.taking[c] != now; !open || n.closure == p.now {
 				continue

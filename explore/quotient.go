@@ -179,6 +179,34 @@ func (r *quotient) ignores(n *worldNode, c *classes, i, input uint32) bool {
 		!slices.ContainsFunc(n.leadsTo(p), func(next uint32) bool { return n.index[next] == unknown || c.of[n.index[next]] != c.of[i] })
 }
 
+// pays reports whether the quotient would shrink a search that has learned these
+// tables by enough to be worth starting again.
+func (r *quotient) pays(t *tables) bool {
+	class := func(p, local uint32) uint32 { return r.classes[p].of[r.nodes[p].find(t.localText(p, local))] }
+	locals, distinct := 0, map[state.Pair]bool{}
+	for p := range uint32(len(t.nodes)) {
+		for local := range uint32(len(t.nodes[p].locals)) {
+			locals, distinct[state.Pair{A: p, B: class(p, local)}] = locals+1, true
+		}
+	}
+	return 4*len(distinct) <= 3*locals || t.deliveries(func(o *outcome) bool {
+		return r.bits[t.message(o.input)]&r.classes[o.node].dead[class(o.node, o.from)] != 0
+	}) >= 0.05
+}
+
+// deliveries returns the share of the outcomes that take a message that pass a test.
+func (t *tables) deliveries(test func(*outcome) bool) float64 {
+	all, passed := 0, 0
+	for i := range t.outcomes {
+		if o := &t.outcomes[i]; o.consumes {
+			if all++; test(o) {
+				passed++
+			}
+		}
+	}
+	return float64(passed) / float64(max(all, 1))
+}
+
 // represent returns the state that stands for s, and its dead messages.
 func (r *quotient) represent(p uint32, s model.Local) (model.Local, uint64) {
 	n, c := &r.nodes[p], &r.classes[p]

@@ -68,7 +68,7 @@ func (x *expander) rounds(key state.Key) {
 			x.post(next, o)
 			sent += o.sends
 		}
-		x.labels = append(x.labels, label{ordinal, sent, 1})
+		x.labels, x.moves = append(x.labels, label{ordinal, sent, 1}), append(x.moves, ordinal)
 	}
 }
 

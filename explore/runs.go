@@ -37,7 +37,7 @@ func (g *Graph) Fault() (Run, error) {
 	}
 	w := g.workers[0]
 	path, _ := g.shortestPath(g.Depth(), func(s uint32) bool {
-		w.expand(g.set.Key(s))
+		g.successors(w, s)
 		w.reset()
 		return w.fault > 0
 	})

@@ -14,11 +14,11 @@ import (
 // A worker is one goroutine's share of a search.
 type worker struct {
 	*expander
-	inserter    state.Inserter
-	later       []uint32 // states that it could not expand without learning or room
-	ends        []uint32
-	transitions int64
-	backward    bool
+	inserter          state.Inserter
+	later             []uint32 // states that it could not expand without learning or room
+	ends              []uint32
+	transitions       int64
+	backward, partial bool
 
 	sources []uint32 // for regenerating edges
 	ready   []uint32
@@ -26,8 +26,8 @@ type worker struct {
 }
 
 // newGraph returns a graph that holds the start, and has expanded nothing.
-func newGraph(ctx context.Context, t *tables, start []model.Local, reduced bool, opts Options) *Graph {
-	g := &Graph{tables: t, ctx: ctx, opts: opts, reduced: reduced, began: time.Now()}
+func newGraph(ctx context.Context, t *tables, start []model.Local, opts Options) *Graph {
+	g := &Graph{tables: t, ctx: ctx, opts: opts, reducedFrom: unknown, began: time.Now()}
 	g.reported = g.began
 	w := g.crew(1)[0]
 	for p, s := range start {
@@ -35,7 +35,7 @@ func newGraph(ctx context.Context, t *tables, start []model.Local, reduced bool,
 	}
 	layout := state.NewLayout(t.counts(), 0)
 	t.layout, g.set = &layout, state.NewSet(layout.Words, opts.Hash)
-	w.keys = make(state.Key, layout.Words)
+	w.keys, w.moves = make(state.Key, layout.Words), []uint32{0}
 	layout.Pack(w.values, w.keys)
 	g.bounds = []uint32{0, 0}
 	g.stopAt(g.drain(w))
@@ -65,7 +65,7 @@ func (g *Graph) level() error {
 	for _, w := range g.workers {
 		g.ends = append(g.ends, w.ends...)
 		g.transitions += w.transitions
-		g.backward = g.backward || w.backward
+		g.backward, g.pruned = g.backward || w.backward, g.pruned || w.partial
 		w.ends, w.transitions = w.ends[:0], 0
 		w.reset()
 	}
@@ -81,6 +81,10 @@ func (g *Graph) level() error {
 
 func (g *Graph) expandLevel() error {
 	next, end := g.expanded(), g.bounds[g.Depth()+1]
+	g.cameBy = g.set.TakeNotes(g.cameBy[:0])
+	if err := g.scoutAhead(); err != nil {
+		return err
+	}
 	// Between rounds the limits are checked, so a round must not be long.
 	round := uint32(max(1, 1<<21/(len(g.layout.Fields)*g.layout.Words)))
 	for next < end {
@@ -126,19 +130,22 @@ func (g *Graph) sweep(w *worker, from, to uint32) bool {
 
 // visit expands a state, unless the tables miss something.
 func (g *Graph) visit(w *worker, s uint32) bool {
-	before := len(w.labels)
+	if w.reducing, w.after = s >= g.reducedFrom, nil; !w.reducing && !w.lockstep && g.Depth() > 0 {
+		w.after = &g.outcomes[g.cameBy[s-g.expanded()]]
+	}
 	if !w.expand(g.set.Key(s)) || w.fault == tooManyRounds && len(g.faults) == 0 {
 		return false
 	}
-	if len(w.labels) == before && w.fault == 0 {
+	if len(w.offers) == 0 && w.fault == 0 {
 		w.ends = append(w.ends, s)
 	}
+	w.transitions, w.partial = w.transitions+int64(w.skipped), w.partial || w.pruned
 	return true
 }
 
 // flush adds a worker's successors to the set, unless it is out of room.
 func (g *Graph) flush(w *worker) bool {
-	oldest, ok := w.inserter.Add(g.set, w.keys)
+	oldest, ok := w.inserter.Add(g.set, w.keys, w.moves)
 	if ok {
 		w.backward = w.backward || oldest < g.bounds[len(g.bounds)-1]
 		w.transitions += int64(len(w.labels))
@@ -175,17 +182,23 @@ func (g *Graph) learnAndVisit(w *worker, s uint32, checkLimits bool) error {
 		}
 	}
 	for !g.visit(w, s) {
-		if w.fault == tooManyRounds {
-			g.faults = append(g.faults, model.TooManyRounds())
-		}
-		if w.learnMisses(g.Depth()); g.overflow {
-			if err := g.widen(); err != nil {
-				return err
-			}
+		if err := g.learnMisses(w); err != nil {
+			return err
 		}
 	}
 	if w.batchFull() {
 		return g.drain(w)
+	}
+	return nil
+}
+
+// learnMisses fills the gaps that a worker met in a state of the last level.
+func (g *Graph) learnMisses(w *worker) error {
+	if w.fault == tooManyRounds {
+		g.faults = append(g.faults, model.TooManyRounds())
+	}
+	if w.learnMisses(g.Depth()); g.overflow {
+		return g.widen()
 	}
 	return nil
 }

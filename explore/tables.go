@@ -43,7 +43,7 @@ type tables struct {
 
 	entries state.PairMap // (local, letter or inbox) -> an entry
 	queueOf state.PairMap // a state.Seq -> (queue, _)
-	pushes  state.PairMap // (queue, letter) -> (queue, _)
+	pushes  state.PairMap // (queue, letter) -> (queue, _), unless the queue is empty
 	skips   state.PairMap // (queue.serial, local) -> (first letter accepted, queue without it)
 	purges  state.PairMap // (queue.serial, local) -> (queue without dead letters, their number)
 
@@ -67,13 +67,27 @@ type nodeTable struct {
 type local struct {
 	spontaneous entry  // A is unknown until it is learned
 	sight       uint32 // what the goals that look at every state see of it
+	first       memo
 	dead        uint64 // the letter.bit of each message that can never affect it again
 }
 
 type letter struct {
 	channel uint32
+	alone   uint32 // the queue that holds only this letter, or 0
+	first   memo
 	bit     uint64 // zero if the letter is never dead
 }
+
+// A memo is an entry that is kept with its local state or its letter, and not in
+// [tables.entries]. Where there are very many of either, such as the values of a
+// counter, most have one entry, and the map would miss the cache for each.
+type memo struct {
+	other uint32 // one more than the letter or the local state; 0 if the memo is free
+	entry
+}
+
+// manyValues is the number from which local states and letters have memos.
+const manyValues = 4096
 
 type queue struct {
 	head, rest uint32 // the first letter, and the queue behind it or unknown
@@ -87,6 +101,7 @@ type outcome struct {
 	firstSend, sends uint32
 	node, from       uint32
 	input, alt       uint32 // it is the alt-th outcome of this letter, inbox or noLetter
+	channels         uint64 // a bit for each, modulo 64, that it takes from or sends on
 	consumes         bool
 	harmless         bool // on an entry's first outcome: one of them hides no goal
 }
@@ -95,25 +110,6 @@ type send struct {
 	letter, channel uint32
 	bit             uint64
 }
-
-// A miss is a gap in the tables.
-type miss struct {
-	kind  missKind
-	where uint32 // a node or a channel
-	a, b  uint32
-}
-
-type missKind uint8
-
-const (
-	missEntry missKind = iota // node, local, letter
-	missRest                  // channel, queue
-	missPush                  // channel, queue, letter
-	missSkip                  // channel, queue, local
-	missPurge                 // channel, queue, local
-	missRound                 // node, in the worker's current state
-	missSight                 // the worker's current state
-)
 
 func newTables(m model.Machine, audit *model.Auditor, q *quotient, w *watch) *tables {
 	g := m.Traits().Graph
@@ -173,7 +169,7 @@ func (t *tables) local(p uint32, s model.Local) uint32 {
 	t.rows -= n.text.Bytes() + footprint(n.locals)
 	id, fresh := n.text.AddString(string(s))
 	if fresh {
-		n.locals = append(state.Room(n.locals, 1), local{entry{A: unknown}, t.watch.sightOf(p, s), dead})
+		n.locals = append(state.Room(n.locals, 1), local{spontaneous: entry{A: unknown}, sight: t.watch.sightOf(p, s), dead: dead})
 		t.numbered(int(p), id)
 	}
 	t.rows += n.text.Bytes() + footprint(n.locals)
@@ -207,114 +203,52 @@ func (t *tables) queue(c uint32, list state.Seq, bits uint64) uint32 {
 	if list.Len == 0 {
 		return 0
 	}
+	if list.Len == 1 {
+		l := &t.letters[t.lists.At(list, 0)]
+		if l.alone == 0 {
+			l.alone = t.addQueue(c, list, l.bit)
+		}
+		return l.alone
+	}
 	id, ok := t.queueOf.Get(list.Len, list.Root)
 	if !ok {
-		id.A = uint32(len(t.links[c]))
-		t.serials++
-		q := queue{t.lists.At(list, 0), unknown, bits, list, t.serials}
-		if list.Len == 1 {
-			q.rest = 0
-		}
-		t.rows -= footprint(t.links[c])
-		t.links[c] = append(state.Room(t.links[c], 1), q)
-		t.rows += footprint(t.links[c])
+		id.A = t.addQueue(c, list, bits)
 		t.queueOf.Put(list.Len, list.Root, id)
-		t.numbered(len(t.nodes)+int(c), id.A)
 	}
 	return id.A
 }
 
-// learn fills a gap. Learning it again does no harm.
-func (t *tables) learn(m miss) {
-	if m.kind == missEntry {
-		t.entry(m.where, m.a, m.b)
-		return
+func (t *tables) addQueue(c uint32, list state.Seq, bits uint64) uint32 {
+	id := uint32(len(t.links[c]))
+	t.serials++
+	q := queue{t.lists.At(list, 0), unknown, bits, list, t.serials}
+	if list.Len == 1 {
+		q.rest = 0
 	}
-	c, q := m.where, t.links[m.where][m.a]
-	switch m.kind {
-	case missRest:
-		rest := t.queue(c, t.lists.Remove(q.list, 0), q.bits)
-		t.links[c][m.a].rest = rest
-	case missPush:
-		t.pushes.Put(m.a, m.b, state.Pair{A: t.queue(c, t.lists.Append(q.list, m.b), q.bits|t.letters[m.b].bit)})
-	case missSkip:
-		found := state.Pair{A: noLetter}
-		for i := uint32(1); i < q.list.Len; i++ {
-			letter := t.lists.At(q.list, i)
-			if t.entry(uint32(t.channels[c].To), m.b, letter) != (entry{}) {
-				found = state.Pair{A: letter, B: t.queue(c, t.lists.Remove(q.list, i), q.bits)}
-				break
-			}
-		}
-		t.skips.Put(q.serial, m.b, found)
-	case missPurge:
-		dead := t.nodes[t.channels[c].To].locals[m.b].dead
-		var kept state.Seq
-		var bits uint64
-		for i := range q.list.Len {
-			if letter := t.lists.At(q.list, i); t.letters[letter].bit&dead == 0 {
-				kept, bits = t.lists.Append(kept, letter), bits|t.letters[letter].bit
-			}
-		}
-		t.purges.Put(q.serial, m.b, state.Pair{A: t.queue(c, kept, bits), B: q.list.Len - kept.Len})
-	}
+	t.rows -= footprint(t.links[c])
+	t.links[c] = append(state.Room(t.links[c], 1), q)
+	t.rows += footprint(t.links[c])
+	t.numbered(len(t.nodes)+int(c), id)
+	return id
 }
 
-// entry returns what a node does with a letter, running its rules if need be.
-func (t *tables) entry(p, from, letter uint32) entry {
-	if letter == noLetter {
-		if t.nodes[p].locals[from].spontaneous.A == unknown {
-			e := t.fire(p, from, noLetter, nil)
-			t.nodes[p].locals[from].spontaneous = e
-		}
-		return t.nodes[p].locals[from].spontaneous
+// known returns what a node does with a letter, if that has been learned.
+func (t *tables) known(p, from, letter uint32) (entry, bool) {
+	if m := &t.nodes[p].locals[from].first; m.other == letter+1 {
+		return m.entry, true
 	}
-	e, ok := t.entries.Get(from, letter)
-	if !ok {
-		e = t.fire(p, from, letter, []model.Letter[model.Message]{t.delivery(letter)})
+	if m := &t.letters[letter].first; m.other == from+1 {
+		return m.entry, true
+	}
+	return t.entries.Get(from, letter)
+}
+
+func (t *tables) remember(p, from, letter uint32, e entry) {
+	if m := &t.nodes[p].locals[from].first; from >= manyValues && m.other == 0 {
+		*m = memo{letter + 1, e}
+	} else if m := &t.letters[letter].first; letter >= manyValues && m.other == 0 {
+		*m = memo{from + 1, e}
+	} else {
 		t.entries.Put(from, letter, e)
 	}
-	return e
-}
-
-func (t *tables) fire(p, from, input uint32, inbox []model.Letter[model.Message]) entry {
-	outcomes, err := t.audit.Fire(t.machine, int(p), t.localText(p, from), inbox)
-	if err != nil {
-		t.faults = append(t.faults, err)
-		return entry{A: uint32(len(t.faults))}
-	}
-	if len(outcomes) == 0 {
-		return entry{}
-	}
-	if t.quotient != nil {
-		taken := model.Send{Channel: -1}
-		if input != noLetter {
-			taken = t.message(input)
-		}
-		t.quotient.noteExits(p, t.localText(p, from), taken, outcomes)
-	}
-	e, harmless := entry{A: uint32(len(t.outcomes)), B: uint32(len(outcomes))}, false
-	t.outcomes = state.Room(t.outcomes, len(outcomes))
-	for alt := range outcomes {
-		o := &outcomes[alt]
-		next := t.local(p, o.Next)
-		t.outcomes = append(t.outcomes, outcome{
-			next: next, firstSend: uint32(len(t.sends)), sends: uint32(len(o.Sends)),
-			node: p, from: from, input: input, alt: uint32(alt), consumes: len(inbox) > 0 && o.Consumes(),
-		})
-		t.sends = state.Room(t.sends, len(o.Sends))
-		for _, s := range o.Sends {
-			letter := t.letter(s)
-			t.sends = append(t.sends, send{letter, uint32(s.Channel), t.letters[letter].bit})
-		}
-		harmless = harmless || !t.watch.hides(t.nodes[p].locals[from].sight, t.nodes[p].locals[next].sight)
-		if o.Rule >= 0 {
-			t.fired[o.Rule] = true
-		}
-		for _, rule := range o.Retried {
-			t.fired[rule] = true
-		}
-	}
-	t.outcomes[e.A].harmless = harmless
-	return e
 }

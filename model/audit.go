@@ -14,6 +14,13 @@ type Auditor struct {
 	calls    int
 	credit   float64
 	fired    []uint8
+	done     map[situation]bool // the first Thorough, so that a later pass skips them
+}
+
+type situation struct {
+	pos    int
+	s      Local
+	letter Letter[Message]
 }
 
 // Init is [Machine.Init], audited.
@@ -31,6 +38,9 @@ func (a *Auditor) Init(m Machine, pos int) (Local, error) {
 // Fire is [Machine.Fire], audited.
 func (a *Auditor) Fire(m Machine, pos int, s Local, inbox []Letter[Message]) ([]Outcome, error) {
 	first, err := m.Fire(pos, s, inbox)
+	if err != nil || a.seen(pos, s, inbox) {
+		return first, err
+	}
 	for i := a.repeats(m, first); i > 0 && err == nil; i-- {
 		var again []Outcome
 		if again, err = m.Fire(pos, s, inbox); err != nil {
@@ -45,6 +55,23 @@ func (a *Auditor) Fire(m Machine, pos int, s Local, inbox []Letter[Message]) ([]
 		}
 	}
 	return first, err
+}
+
+// seen reports whether a call has been audited. It keeps track only of the first ones.
+func (a *Auditor) seen(pos int, s Local, inbox []Letter[Message]) bool {
+	if len(inbox) > 1 || a.calls > a.Thorough {
+		return false
+	}
+	key := situation{pos, s, Letter[Message]{From: None}}
+	if len(inbox) == 1 {
+		key.letter = inbox[0]
+	}
+	if a.done == nil {
+		a.done = map[situation]bool{}
+	}
+	was := a.done[key]
+	a.done[key] = true
+	return was
 }
 
 func (a *Auditor) repeats(m Machine, outcomes []Outcome) int {

@@ -12,6 +12,7 @@ type messaging[S, M any] struct {
 	core[Node[S, M], S, M]
 	roused func(*Node[S, M])
 	policy Policy
+	stirs  bool            // an awake node may have a step without a message
 	letter Letter[Message] // on offer to the rules; From is None if nothing is
 }
 
@@ -27,6 +28,7 @@ func (p Protocol[S, M]) Bind(g topology.Graph) (Machine, error) {
 	m.traits.Overtakes = p.Unaccepted == Overtake
 	wakes := slices.ContainsFunc(p.Rules, func(r Rule[Node[S, M]]) bool { return r.trigger == onWake })
 	m.sleeps = func(pos int) bool { return p.Roused != nil || wakes && g.Initiates(pos) }
+	m.stirs = p.Unaccepted == Shelve || slices.ContainsFunc(p.Rules, func(r Rule[Node[S, M]]) bool { return r.trigger == always })
 	m.inNode = &m.node.S
 	m.refresh = func() {
 		m.node = Node[S, M]{Self: m.self(), From: m.letter.From, Actions: Actions[M]{&m.firing}}
@@ -38,6 +40,9 @@ func (p Protocol[S, M]) Bind(g topology.Graph) (Machine, error) {
 }
 
 func (m *messaging[S, M]) Fire(pos int, s Local, inbox []Letter[Message]) ([]Outcome, error) {
+	if len(inbox) == 0 && !m.stirs && s[0]&asleep == 0 {
+		return nil, nil
+	}
 	return m.enumerate(pos, s, func() (stepped bool) {
 		if len(inbox) == 0 {
 			stepped = m.spontaneous()

@@ -150,7 +150,7 @@ func (c *checker) check() (Report, error) {
 		Winners: []int{}, Properties: []Finding{}, Measures: map[Measure]Range{}, NeverFired: []string{}, Reductions: g.Reductions(),
 	}
 	if limit := g.Limit(); limit != nil {
-		c.cutShort(limit)
+		c.report.Reason, c.report.Limit = limit.Detail, limit.Kind
 		if limit.Kind != "interrupt" {
 			c.report.Reason += "; " + g.Widest()
 		}

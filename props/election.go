@@ -13,7 +13,7 @@ func Election() []Property {
 	return []Property{UniqueLeader(), Termination(), Elected(), Agreement(), NoLeftovers()}
 }
 
-// UniqueLeader, "unique-leader", claims that two nodes never lead at once.
+// UniqueLeader ("unique-leader") claims that two nodes never lead at once.
 func UniqueLeader() Property {
 	return Property{name: "unique-leader", doc: "two nodes never lead at once", kind: invariant, bind: func(name string, m model.Machine) (*condition, error) {
 		c, err := leading(name, m, func(nodes []At[bool], _ bool) string {
@@ -37,12 +37,12 @@ func leading(name string, m model.Machine, met func([]At[bool], bool) string) (*
 	return newCondition(name, m, func(_ int, s model.Local) bool { return m.Status(s).Leads }, met)
 }
 
-// Termination, "termination", claims that every run ends, whatever the schedule.
+// Termination ("termination") claims that every run ends, whatever the schedule.
 func Termination() Property {
 	return Property{name: "termination", doc: "every run ends", kind: termination}
 }
 
-// Elected, "elected", claims that every run that ends has one leader, and that
+// Elected ("elected") claims that every run that ends has one leader, and that
 // all other nodes know that they have lost.
 func Elected() Property {
 	return ending("elected", "every end has one leader, and all others have lost", func(m model.Machine, nodes []At[model.Status]) string {
@@ -63,7 +63,7 @@ func Elected() Property {
 	})
 }
 
-// Agreement, "agreement", claims that when a run ends, every node that names a
+// Agreement ("agreement") claims that when a run ends, every node that names a
 // leader names the one that leads.
 func Agreement() Property {
 	return ending("agreement", "whoever names a leader at the end names the one that leads", func(m model.Machine, nodes []At[model.Status]) string {
@@ -83,7 +83,7 @@ func Agreement() Property {
 	})
 }
 
-// NoLeftovers, "no-leftovers", claims that when a run ends, no message is in a
+// NoLeftovers ("no-leftovers") claims that when a run ends, no message is in a
 // link or set aside.
 func NoLeftovers() Property {
 	return Property{name: "no-leftovers", doc: "no message remains at the end", kind: atEnd, bind: func(name string, m model.Machine) (*condition, error) {

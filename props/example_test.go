@@ -35,5 +35,5 @@ func ExampleInvariant() {
 	//   node 1: 2
 	//   node 2: 0
 	//
-	// This violates together: it is false of 2 at node 1, 0 at node 2.
+	// This violates together: it is false where node 1 shows 2, node 2 shows 0.
 }

@@ -131,9 +131,9 @@ func custom[S, V any](view func(model.Self, S) V, ok func([]At[V]) bool, sought 
 			}
 			seen := make([]string, len(nodes))
 			for i, n := range nodes {
-				seen[i] = fmt.Sprintf("%s at node %s", state.Format(reflect.ValueOf(n.V)), m.Traits().Graph.Name(n.Pos))
+				seen[i] = fmt.Sprintf("node %s shows %s", m.Traits().Graph.Name(n.Pos), state.Format(reflect.ValueOf(n.V)))
 			}
-			return fmt.Sprintf("it is %t of %s", sought, strings.Join(seen, ", "))
+			return fmt.Sprintf("it is %t where %s", sought, strings.Join(seen, ", "))
 		})
 	}
 }

@@ -38,7 +38,7 @@ func terrible(key []byte) uint64 { return uint64(key[0] & 1) }
 func (t trial) reduced() {
 	t.Helper()
 	t.check(explore.Options{Workers: 1, Thorough: 1, Eager: true})
-	if len(t.space.States) > 20 { // a smaller search never tries more than the default does
+	if len(t.space.States) > 10 {
 		t.check(explore.Options{Workers: 1, Thorough: 1})
 	}
 }

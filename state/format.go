@@ -13,12 +13,19 @@ import (
 // Format returns a value on one line, for people. Unlike package fmt it follows
 // pointers and calls the String methods of unexported fields, so the same
 // content always reads the same.
-func Format(v reflect.Value) string { return formatter{}.format(v) }
+func Format(v reflect.Value) string { return FormatWith(v, nil) }
 
-// A formatter holds the pointers and maps that it is inside of.
-type formatter map[uintptr]bool
+// FormatWith is [Format] with a function that has the first say on every part.
+func FormatWith(v reflect.Value, special func(reflect.Value) (string, bool)) string {
+	return formatter{map[uintptr]bool{}, special}.format(v)
+}
 
-func (inside formatter) format(v reflect.Value) string {
+type formatter struct {
+	inside  map[uintptr]bool // the pointers and maps that lead here
+	special func(reflect.Value) (string, bool)
+}
+
+func (p formatter) format(v reflect.Value) string {
 	if !v.IsValid() {
 		return "nil"
 	}
@@ -27,14 +34,18 @@ func (inside formatter) format(v reflect.Value) string {
 		held.Set(v)
 		v = held
 	}
-	v = expose(v)
+	if v = expose(v); p.special != nil {
+		if text, ok := p.special(v); ok {
+			return text
+		}
+	}
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Map:
-		if inside[v.Pointer()] {
+		if p.inside[v.Pointer()] {
 			return "(cycle)"
 		}
-		inside[v.Pointer()] = !v.IsNil()
-		defer delete(inside, v.Pointer())
+		p.inside[v.Pointer()] = !v.IsNil()
+		defer delete(p.inside, v.Pointer())
 	}
 	if s, ok := reflect.TypeAssert[fmt.Stringer](v.Addr()); ok {
 		return Printable(fmt.Sprint(s))
@@ -42,9 +53,9 @@ func (inside formatter) format(v reflect.Value) string {
 	var parts []string
 	switch v.Kind() {
 	case reflect.Pointer:
-		return inside.format(v.Elem())
+		return p.format(v.Elem())
 	case reflect.Interface:
-		text := inside.format(v.Elem())
+		text := p.format(v.Elem())
 		if e := reflect.Indirect(v.Elem()); e.Kind() == reflect.Struct && strings.HasPrefix(text, "{") {
 			return e.Type().Name() + text
 		}
@@ -57,22 +68,22 @@ func (inside formatter) format(v reflect.Value) string {
 	case reflect.Struct:
 		for f, value := range v.Fields() {
 			if Inline(f) {
-				text := inside.format(value)
+				text := p.format(value)
 				parts = append(parts, text[1:len(text)-1])
 			} else if f.Name != "_" {
-				parts = append(parts, f.Name+": "+inside.format(value))
+				parts = append(parts, f.Name+": "+p.format(value))
 			}
 		}
 	case reflect.Map:
 		for key, value := range v.Seq2() {
-			parts = append(parts, inside.format(key)+": "+inside.format(value))
+			parts = append(parts, p.format(key)+": "+p.format(value))
 		}
 		slices.SortFunc(parts, func(a, b string) int { // short keys first, so that 9 precedes 10
 			return cmp.Or(strings.Index(a, ": ")-strings.Index(b, ": "), strings.Compare(a, b))
 		})
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
-			parts = append(parts, inside.format(v.Index(i)))
+			parts = append(parts, p.format(v.Index(i)))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	default:

@@ -67,7 +67,7 @@ func (t *Interner) FindString(s string) (uint32, bool) { return t.Find(stringByt
 
 func (t *Interner) grow() {
 	old := t.slots
-	t.slots = make([]uint64, max(16, 2*len(old)))
+	t.slots = zeros[uint64](max(16, 2*len(old)))
 	mask := uint64(len(t.slots) - 1)
 	for _, slot := range old {
 		if slot != 0 {
@@ -79,80 +79,3 @@ func (t *Interner) grow() {
 		}
 	}
 }
-
-// Room returns s with capacity for n more elements. It doubles, where append
-// would copy a large table many times over.
-func Room[T any](s []T, n int) []T {
-	if len(s)+n <= cap(s) {
-		return s
-	}
-	return append(make([]T, 0, max(8, 2*len(s)+n)), s...)
-}
-
-// A Pair is two numbers.
-type Pair struct{ A, B uint32 }
-
-// A PairMap maps pairs to pairs, several times faster than a Go map. Make one
-// with [NewPairMap]. Reading is safe from many goroutines while none writes.
-type PairMap struct {
-	slots []pairSlot
-	shift uint8
-	used  int
-}
-
-type pairSlot struct {
-	key   uint64 // plus one, so that zero is free
-	value Pair
-}
-
-// NewPairMap returns an empty map.
-func NewPairMap() PairMap { return PairMap{slots: make([]pairSlot, 8), shift: 64 - 3} }
-
-func (m *PairMap) slot(key uint64) *pairSlot {
-	for i := key * 0x9E3779B97F4A7C15 >> (m.shift & 63); ; i++ {
-		if s := &m.slots[i&uint64(len(m.slots)-1)]; s.key == key || s.key == 0 {
-			return s
-		}
-	}
-}
-
-// Get returns the value under (a, b), if there is one.
-func (m *PairMap) Get(a, b uint32) (Pair, bool) {
-	s := m.slot(uint64(a)<<32 + uint64(b) + 1)
-	return s.value, s.key != 0
-}
-
-// Put stores a value under (a, b).
-func (m *PairMap) Put(a, b uint32, value Pair) {
-	// A small map is kept sparse, for speed; a large one dense, for memory.
-	if n := len(m.slots); 4*m.used >= 3*n || 3*m.used >= n && n < 1<<15 {
-		old := m.slots
-		m.slots, m.shift = make([]pairSlot, 2*n), m.shift-1
-		for _, s := range old {
-			if s.key != 0 {
-				*m.slot(s.key) = s
-			}
-		}
-	}
-	key := uint64(a)<<32 + uint64(b) + 1
-	s := m.slot(key)
-	if s.key == 0 {
-		m.used++
-	}
-	*s = pairSlot{key, value}
-}
-
-// Len returns the number of keys.
-func (m *PairMap) Len() int { return m.used }
-
-// All calls yield with every key and value, in no particular order.
-func (m *PairMap) All(yield func(key, value Pair) bool) {
-	for _, s := range m.slots {
-		if k := s.key - 1; s.key != 0 && !yield(Pair{uint32(k >> 32), uint32(k)}, s.value) {
-			return
-		}
-	}
-}
-
-// Bytes returns the memory in use.
-func (m *PairMap) Bytes() int64 { return 16 * int64(len(m.slots)) }

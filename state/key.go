@@ -42,3 +42,8 @@ func keyAt(keys Key, i, words int) Key { return keys[i*words : (i+1)*words] }
 func bytesOf(key Key) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(key))), 4*len(key))
 }
+
+func stringBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// frozen returns b as a string. Nothing may write to b afterwards.
+func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

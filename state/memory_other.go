@@ -7,7 +7,9 @@ import "errors"
 // Off Linux every array lives on the Go heap.
 const canMap = false
 
-func remap([]byte, int) ([]byte, error) { return nil, errors.ErrUnsupported }
+func remap([]byte, int, bool) ([]byte, error) { return nil, errors.ErrUnsupported }
+
+func preferHugePages([]byte) {}
 
 func unmap([]byte) {}
 

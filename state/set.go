@@ -24,10 +24,12 @@ import (
 type Set struct {
 	words int
 	hash  func([]byte) uint64 // nil for go-farm
-	keys  Array[uint32]
-	slots Array[uint32] // low bits: a number plus one; high bits: of the hash
-	room  uint32        // how many keys fit before the set must grow
-	size  uint32        // how many there were at the last Settle
+	keys  Array
+	slots Array // low bits: a number plus one; high bits: of the hash
+	notes Array // a number for each key from number noted on
+	noted uint32
+	room  uint32 // how many keys fit before the set must grow
+	size  uint32 // how many there were at the last Settle
 	_     [64]byte
 	taken atomic.Uint32 // numbers handed out, used or not
 	_     [64]byte
@@ -47,7 +49,7 @@ type Spread func(n int, work func(from, to int))
 
 // NewSet returns an empty set. hash is nil, except to test another than go-farm.
 func NewSet(words int, hash func([]byte) uint64) *Set {
-	s := &Set{words: words, hash: hash}
+	s := &Set{words: words, hash: hash, notes: Array{Sparse: true}}
 	_ = s.rebuild(firstSlots, nil, func(int, func(int, int)) {}) // a failure leaves no room, and so recurs in Grow
 	return s
 }
@@ -56,6 +58,7 @@ func NewSet(words int, hash func([]byte) uint64) *Set {
 func (s *Set) Free() {
 	s.keys.Free()
 	s.slots.Free()
+	s.notes.Free()
 }
 
 // Len returns the number of keys at the last [Set.Settle].
@@ -65,6 +68,13 @@ func (s *Set) Len() int { return int(s.size) }
 func (s *Set) Key(i uint32) Key {
 	at := int(i) * s.words
 	return s.keys.Items[at : at+s.words : at+s.words]
+}
+
+// TakeNotes appends the notes of the keys that were added since it was last
+// called, in the order of their numbers.
+func (s *Set) TakeNotes(notes []uint32) []uint32 {
+	notes, s.noted = append(notes, s.notes.Items[:s.size-s.noted]...), s.size
+	return notes
 }
 
 // Bytes returns the memory in use.
@@ -97,8 +107,9 @@ func (s *Set) rebuild(slots int, r *Rewrite, spread Spread) error {
 	if r != nil {
 		words = r.to
 	}
-	var table Array[uint32]
-	if err := errors.Join(s.keys.Grow(room*words), table.Grow(slots)); err != nil {
+	var table Array
+	s.keys.Sparse = room*words < 8<<20 // until then a huge page's unused end would count
+	if err := errors.Join(s.keys.Grow(room*words), s.notes.Grow(room), table.Grow(slots)); err != nil {
 		table.Free()
 		return err
 	}
@@ -184,23 +195,23 @@ type Inserter struct {
 // Find returns the number of each of the keys, which lie end to end, in a slice
 // that the next call overwrites.
 func (in *Inserter) Find(s *Set, keys Key) []uint32 {
-	in.probe(s, keys, false)
+	in.probe(s, keys, nil)
 	return in.numbers
 }
 
-// Add adds the keys, which lie end to end. It returns the least number that one
-// of them had already, or [Absent]. If ok is false the set ran out of room, and
-// the call must be repeated after it has grown.
-func (in *Inserter) Add(s *Set, keys Key) (oldest uint32, ok bool) {
-	oldest, ok = Absent, in.probe(s, keys, true)
+// Add adds the keys, which lie end to end, each with a note. It returns the least
+// number that one of them had already, or [Absent]. If ok is false the set ran out
+// of room, and the call must be repeated after it has grown.
+func (in *Inserter) Add(s *Set, keys Key, notes []uint32) (oldest uint32, ok bool) {
+	oldest, ok = Absent, in.probe(s, keys, notes)
 	for _, number := range in.numbers {
 		oldest = min(oldest, number)
 	}
 	return oldest, ok
 }
 
-// probe notes the numbers that the keys had, and if asked adds those that had none.
-func (in *Inserter) probe(s *Set, keys Key, add bool) (ok bool) {
+// probe keeps the numbers that the keys had. Given notes, it adds those that had none.
+func (in *Inserter) probe(s *Set, keys Key, notes []uint32) (ok bool) {
 	in.prepare(s, keys)
 	numbers := slices.Grow(in.numbers[:0], len(in.hashes))[:len(in.hashes)]
 	in.numbers = numbers
@@ -211,7 +222,7 @@ func (in *Inserter) probe(s *Set, keys Key, add bool) (ok bool) {
 		for i := uint32(h) & mask; ; i = (i + 1) & mask {
 			slot := atomic.LoadUint32(&slots[i])
 			if slot == 0 {
-				if numbers[k] = Absent; !add {
+				if numbers[k] = Absent; notes == nil {
 					break
 				}
 				if in.next == in.end && !in.takeBlock(s) {
@@ -219,6 +230,7 @@ func (in *Inserter) probe(s *Set, keys Key, add bool) (ok bool) {
 				}
 				CopyKey(keyAt(stored, int(in.next), words), key)
 				if atomic.CompareAndSwapUint32(&slots[i], 0, tag|(in.next+1)) {
+					s.notes.Items[in.next-s.noted] = notes[k]
 					in.next++
 					break
 				}
@@ -287,6 +299,7 @@ func (in *Inserter) renumber(s *Set, from uint32) {
 		at = (at + 1) & mask
 	}
 	copy(s.Key(in.next), key)
+	s.notes.Items[in.next-s.noted] = s.notes.Items[from-s.noted]
 	in.next++
 	s.slots.Items[at] ^= (from + 1) ^ in.next
 }

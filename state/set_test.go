@@ -27,7 +27,7 @@ func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
 		for w, in := range inserters {
 			round.Go(func() { // all add the same keys, to provoke races
 				for ; next[w] < keys; next[w] += 2 {
-					if _, ok := in.Add(set, state.Key{7, next[w], 7, next[w] + 1}); !ok {
+					if _, ok := in.Add(set, state.Key{7, next[w], 7, next[w] + 1}, []uint32{next[w], next[w] + 1}); !ok {
 						return
 					}
 				}
@@ -43,9 +43,10 @@ func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
 	if set.Len() != keys {
 		t.Fatalf("got %d keys, want %d", set.Len(), keys)
 	}
-	for i := range uint32(keys) {
-		if got := inserters[0].Find(set, set.Key(i)); got[0] != i {
-			t.Fatalf("key %d is found as %d", i, got[0])
+	for i, note := range set.TakeNotes(nil) {
+		i := uint32(i)
+		if got := inserters[0].Find(set, set.Key(i)); got[0] != i || note != set.Key(i)[1] {
+			t.Fatalf("key %d is found as %d, with the note %d", i, got[0], note)
 		}
 	}
 	if got := inserters[0].Find(set, state.Key{8, 0}); got[0] != state.Absent {

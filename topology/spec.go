@@ -10,6 +10,9 @@ import (
 
 const forms = "ring:N, biring:N, path:N, star:N, complete:N, hypercube:D, grid:RxC or edges:0-1,1-2"
 
+// ErrUnknown is the mistake of a spec that names no kind of graph.
+var ErrUnknown = errors.New("unknown topology")
+
 // generators are the kinds of graph that one number describes.
 var generators = map[string]func(int) Graph{
 	"ring": Ring, "biring": BiRing, "path": Path, "star": Star, "complete": Complete, "hypercube": Hypercube,
@@ -46,7 +49,7 @@ func Parse(spec string) Graph {
 	case "connected", "trees":
 		return failed("%s is many graphs: use sweep", abridge(spec))
 	}
-	return failed("unknown topology %q: use %s", abridge(spec), forms)
+	return failed("%w %q: use %s", ErrUnknown, abridge(spec), forms)
 }
 
 func parseEdges(list string) Graph {

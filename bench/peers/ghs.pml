@@ -35,7 +35,13 @@
 	(state == SLEEP || !WAITS(first[IN(k)], k) || second[IN(k)] && !WAITS(second[IN(k)], k)))
 
 byte first[N * (N - 1)], second[N * (N - 1)];
+#ifdef PARALLEL /* which allows no hidden variables */
+byte m, i, j, w, children;
+#define DONE m = 0; i = 0; j = 0; w = 0; children = 0
+#else
 hidden byte m, i, j, w, children;
+#define DONE skip
+#endif
 
 inline send(k, message) {
 	j = OUT(k);
@@ -134,22 +140,22 @@ active [N] proctype node() {
 	byte branch, rejected;
 	unsigned state : 2, level : 2, name : 5 = INF, bestwt : 5 = INF, father : 3, testch : 3, bestch : 3, rec : 3;
 end:	do
-	:: d_step { state == SLEEP -> wake() }
-	:: d_step { READY(1) -> handle(1) }
+	:: d_step { state == SLEEP -> wake(); DONE }
+	:: d_step { READY(1) -> handle(1); DONE }
 #if N > 2
-	:: d_step { READY(2) -> handle(2) }
+	:: d_step { READY(2) -> handle(2); DONE }
 #endif
 #if N > 3
-	:: d_step { READY(3) -> handle(3) }
+	:: d_step { READY(3) -> handle(3); DONE }
 #endif
 #if N > 4
-	:: d_step { READY(4) -> handle(4) }
+	:: d_step { READY(4) -> handle(4); DONE }
 #endif
 #if N > 5
-	:: d_step { READY(5) -> handle(5) }
+	:: d_step { READY(5) -> handle(5); DONE }
 #endif
 #if N > 6
-	:: d_step { READY(6) -> handle(6) }
+	:: d_step { READY(6) -> handle(6); DONE }
 #endif
 	od
 }

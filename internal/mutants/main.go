@@ -26,7 +26,7 @@ var mutants = []mutant{
 	{"... and the senders of links that can be overtaken", "explore/persistent.go", "x.overtakes && p.taking[c] != now", "false"},
 	{"one of its steps hides nothing from a property", "explore/persistent.go", " && p.nodes[seed].harmless {", " {"},
 	{"a leader that resigns is visible", "props/election.go", `from == viewValue+"\x00" && `, ""},
-	{"a cycle voids the reductions", "explore/reduce.go", "s.endless, err = g.Cyclic()", "_, err = g.Cyclic()"},
+	{"a cycle voids the reductions", "explore/passes.go", "s.endless, err = g.Cyclic()", "_, err = g.Cyclic()"},
 	{"a message is dead only if it stays dead", "explore/quotient.go", "if alive[earlier] == 0 {", "if false {"},
 	{"a refusal is not a no-op", "explore/quotient.go", "return len(rules) > 0 &&", "return (len(rules) > 0 || p.count == 0) &&"},
 	{"a dead message sends nothing", "explore/world.go", "quiet && len(o.Sends) == 0 &&", "quiet &&"},
@@ -40,6 +40,9 @@ var mutants = []mutant{
 	{"states are not merged while they are counted", "explore/quotient.go", "if !q.LocalStates {", "if true {"},
 	{"a new local state voids the merging", "explore/quotient.go", "r.tainted = true", ""},
 	{"a new message voids the merging", "explore/quotient.go", "r.tainted = r.tainted || r.receiver(s).inputOf[s] == 0", ""},
+	{"a step is skipped only for one that shares no link", "explore/expand.go", " && b.channels&x.after.channels == 0", ""},
+	{"... and only in one direction", "explore/expand.go", "b.node < x.after.node", "b.node != x.after.node"},
+	{"... and only while every step is taken", "explore/search.go", "!w.reducing && !w.lockstep", "!w.lockstep"},
 	{"tables prove termination only if loops consume", "explore/cycles.go", "ends = false", ""},
 	{"... and no message brings itself about", "explore/cycles.go", "return ends && (len(order) == 0 || int(slices.Max(order)) == len(order))", "_ = order; return ends"},
 }

@@ -13,6 +13,14 @@ import (
 // Read returns a file's text as UTF-8, going by its byte-order mark if it has
 // one. It refuses a file of more than limit bytes.
 func Read(path string, limit int64) ([]byte, error) {
+	return read(path, limit, unicode.UTF8.NewDecoder())
+}
+
+// ReadDeclared is [Read] for a format that declares its own encoding, such as XML:
+// without a byte-order mark, it returns the bytes as they are.
+func ReadDeclared(path string, limit int64) ([]byte, error) { return read(path, limit, transform.Nop) }
+
+func read(path string, limit int64, unmarked transform.Transformer) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -23,7 +31,7 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, tooLarge
 	}
 	raw := &io.LimitedReader{R: f, N: limit + 1} // a pipe has no size
-	text, err := io.ReadAll(transform.NewReader(raw, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	text, err := io.ReadAll(transform.NewReader(raw, unicode.BOMOverride(unmarked)))
 	if raw.N == 0 {
 		return nil, tooLarge
 	}

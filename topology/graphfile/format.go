@@ -27,7 +27,7 @@ func opens(pattern string) *regexp.Regexp {
 var formats = []format{
 	{"DOT", []string{".dot", ".gv"}, opens(`(?i)(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|[\pL\w.]*)\s*\{\s*[^\s'}]`), textfile.Read, parseDOT},
 	{"graph6", []string{".g6", ".graph6"}, opens(`>>graph6<<|(?:[A-Z][?-~]+\n)+(?:[A-Z][?-~]*)?\s*\z`), textfile.Read, parseGraph6},
-	{"GraphML", []string{".graphml", ".xml"}, opens(`<(?:\?xml|!--|!DOCTYPE graphml|graphml)`), loadXML, parseGraphML},
+	{"GraphML", []string{".graphml", ".xml"}, opens(`<(?:\?xml|!--|!DOCTYPE graphml|graphml)`), textfile.ReadDeclared, parseGraphML},
 	{"GML", []string{".gml"}, opens(`(?:(?:Creator|Version)\s.*\s+)*graph\s*\[`), textfile.Read, parseGML},
 }
 

@@ -4,31 +4,11 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// loadXML is textfile.Read for a file that can declare its own encoding: bytes
-// that are not UTF-8 are kept for the XML decoder.
-func loadXML(path string, limit int64) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }() // it was only read
-	raw := &io.LimitedReader{R: f, N: limit + 1}
-	content, err := io.ReadAll(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
-	if raw.N == 0 {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MB: is it the right file?", path, limit>>20)
-	}
-	return content, err
-}
 
 func charsetReader(label string, in io.Reader) (io.Reader, error) {
 	if strings.HasPrefix(strings.ToLower(label), "utf-16") { // the declaration is legible, so this is decoded already

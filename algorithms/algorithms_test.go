@@ -1,0 +1,127 @@
+package algorithms_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/recount/recount"
+	"github.com/recount/recount/algorithms"
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/internal/seeded"
+	"github.com/recount/recount/props"
+	"github.com/recount/recount/recounttest"
+	"github.com/recount/recount/topology"
+)
+
+// suitable draws small networks that an algorithm can run on.
+func suitable(a recount.Algorithm, most int) recounttest.Networks {
+	var shapes []recounttest.Networks
+	for example, networks := range []recounttest.Networks{
+		recounttest.Rings(1, most+1), recounttest.BiRings(2, most), recounttest.Sized(topology.Complete, 2, most),
+		recounttest.Sized(topology.Hypercube, 1, 2), recounttest.Trees(2, most), recounttest.Connected(2, most),
+	} {
+		spec := []string{"ring:5", "biring:5", "complete:5", "hypercube:3", "star:5", "edges:0-1,1-2,0-2,2-3"}[example]
+		if _, err := a.Bind(topology.Parse(spec)); err == nil {
+			shapes = append(shapes, networks)
+		}
+	}
+	networks := recounttest.AnyIDs(rapid.OneOf(shapes...))
+	if a.Weighted {
+		networks = recounttest.AnyWeights(networks)
+	}
+	if a.Rooted {
+		return recounttest.AnyRoot(networks)
+	}
+	if m, _ := a.Bind(a.DefaultNetwork()); m.Traits().Lockstep {
+		return networks
+	}
+	return recounttest.AnyInitiators(networks)
+}
+
+func TestEveryAlgorithmHoldsOnRandomNetworks(t *testing.T) {
+	for _, a := range algorithms.All() {
+		t.Run(a.Name, func(t *testing.T) {
+			recounttest.Check(t, a, a.DefaultNetwork())
+			networks := suitable(a, 4)
+			seeded.Check(t, 40, func(t *rapid.T) { recounttest.Check(t, a, networks.Draw(t, "network")) })
+		})
+	}
+}
+
+// outcome is all that a reduction must leave as it is.
+func outcome(r props.Report) string {
+	verdicts := map[string]props.Verdict{}
+	for _, f := range r.Properties {
+		verdicts[f.Name] = f.Verdict
+	}
+	return fmt.Sprint(r.Verdict, verdicts, r.Winners, r.Measures, r.NeverFired)
+}
+
+func TestReductionsChangeNothingInAnyVariant(t *testing.T) {
+	violated, smaller := 0, 0
+	for _, a := range algorithms.All() {
+		for _, variant := range append([]recount.Version{{Name: recount.Working}}, a.Variants...) {
+			t.Run(a.Name+"/"+variant.Name, func(t *testing.T) {
+				networks := suitable(a, 4)
+				seeded.Check(t, 15, func(t *rapid.T) {
+					g, options := networks.Draw(t, "network"), []recount.Option{recount.Variant(variant.Name)}
+					for _, p := range a.Params {
+						options = append(options, recount.Set(p.Info().Name, rapid.SampledFrom(valuesOf(p)).Draw(t, p.Info().Name)))
+					}
+					if _, _, err := a.Properties(g, options...); err != nil {
+						t.Skip(err) // the network does not suit this variant or parameter
+					}
+					measures := slices.DeleteFunc(props.Measures(), func(m props.Measure) bool {
+						return m != props.Messages && !rapid.Bool().Draw(t, string(m))
+					})
+					search := func(opts explore.Options) props.Report {
+						r, err := recount.Check(t.Context(), a, g, append(options, recount.Measure(measures...), recount.Engine(opts))...)
+						if err != nil {
+							t.Fatal(err)
+						}
+						return r.Report
+					}
+					full := search(explore.Options{Unreduced: true, MaxStates: 30_000})
+					if full.Limit != "" {
+						t.Skip(full.Reason)
+					}
+					for _, opts := range []explore.Options{{}, {Eager: true, Workers: 3}} {
+						reduced := search(opts)
+						if diff := cmp.Diff(outcome(full), outcome(reduced)); diff != "" {
+							t.Fatal(diff)
+						}
+						if reduced.States < full.States {
+							smaller++
+						}
+					}
+					if full.Verdict == props.Violated {
+						violated++
+					}
+				})
+			})
+		}
+	}
+	if violated == 0 || smaller == 0 {
+		t.Errorf("%d instances were violated, and %d reduced", violated, smaller)
+	}
+}
+
+// valuesOf returns the values that a parameter's description lists, or else its default.
+func valuesOf(p recount.Parameter) []string {
+	if values := regexp.MustCompile(`, | or `).Split(p.Info().Values, -1); len(values) > 1 {
+		return values
+	}
+	return []string{p.Info().Default}
+}
+
+func Example() {
+	result, err := recount.Check(context.Background(), algorithms.GHS, topology.Grid(2, 3), recount.Set("later", "block"))
+	fmt.Println(result.Finding("elected").Problem, err)
+	// Output: no step is possible, and nobody leads <nil>
+}

@@ -1,0 +1,127 @@
+package explore
+
+import (
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/state"
+)
+
+// A miss is a gap in the tables.
+type miss struct {
+	kind  missKind
+	where uint32 // a node or a channel
+	a, b  uint32
+}
+
+type missKind uint8
+
+const (
+	missEntry missKind = iota // node, local, letter
+	missRest                  // channel, queue
+	missPush                  // channel, queue, letter
+	missSkip                  // channel, queue, local
+	missPurge                 // channel, queue, local
+	missRound                 // node, in the worker's current state
+	missSight                 // the worker's current state
+)
+
+// learn fills a gap. Learning it again does no harm.
+func (t *tables) learn(m miss) {
+	if m.kind == missEntry {
+		t.entry(m.where, m.a, m.b)
+		return
+	}
+	c, q := m.where, t.links[m.where][m.a]
+	switch m.kind {
+	case missRest:
+		rest := t.queue(c, t.lists.Remove(q.list, 0), q.bits)
+		t.links[c][m.a].rest = rest
+	case missPush:
+		if longer := t.queue(c, t.lists.Append(q.list, m.b), q.bits|t.letters[m.b].bit); m.a != 0 {
+			t.pushes.Put(m.a, m.b, state.Pair{A: longer})
+		}
+	case missSkip:
+		found := state.Pair{A: noLetter}
+		for i := uint32(1); i < q.list.Len; i++ {
+			letter := t.lists.At(q.list, i)
+			if t.entry(uint32(t.channels[c].To), m.b, letter) != (entry{}) {
+				found = state.Pair{A: letter, B: t.queue(c, t.lists.Remove(q.list, i), q.bits)}
+				break
+			}
+		}
+		t.skips.Put(q.serial, m.b, found)
+	case missPurge:
+		dead := t.nodes[t.channels[c].To].locals[m.b].dead
+		var kept state.Seq
+		var bits uint64
+		for i := range q.list.Len {
+			if letter := t.lists.At(q.list, i); t.letters[letter].bit&dead == 0 {
+				kept, bits = t.lists.Append(kept, letter), bits|t.letters[letter].bit
+			}
+		}
+		t.purges.Put(q.serial, m.b, state.Pair{A: t.queue(c, kept, bits), B: q.list.Len - kept.Len})
+	}
+}
+
+// entry returns what a node does with a letter, running its rules if need be.
+func (t *tables) entry(p, from, letter uint32) entry {
+	if letter == noLetter {
+		if t.nodes[p].locals[from].spontaneous.A == unknown {
+			e := t.fire(p, from, noLetter, nil)
+			t.nodes[p].locals[from].spontaneous = e
+		}
+		return t.nodes[p].locals[from].spontaneous
+	}
+	e, ok := t.known(p, from, letter)
+	if !ok {
+		e = t.fire(p, from, letter, []model.Letter[model.Message]{t.delivery(letter)})
+		t.remember(p, from, letter, e)
+	}
+	return e
+}
+
+func (t *tables) fire(p, from, input uint32, inbox []model.Letter[model.Message]) entry {
+	outcomes, err := t.audit.Fire(t.machine, int(p), t.localText(p, from), inbox)
+	if err != nil {
+		t.faults = append(t.faults, err)
+		return entry{A: uint32(len(t.faults))}
+	}
+	if len(outcomes) == 0 {
+		return entry{}
+	}
+	if t.quotient != nil {
+		taken := model.Send{Channel: -1}
+		if input != noLetter {
+			taken = t.message(input)
+		}
+		t.quotient.noteExits(p, t.localText(p, from), taken, outcomes)
+	}
+	e, harmless := entry{A: uint32(len(t.outcomes)), B: uint32(len(outcomes))}, false
+	t.outcomes = state.Room(t.outcomes, len(outcomes))
+	for alt := range outcomes {
+		o := &outcomes[alt]
+		next := t.local(p, o.Next)
+		t.outcomes = append(t.outcomes, outcome{
+			next: next, firstSend: uint32(len(t.sends)), sends: uint32(len(o.Sends)),
+			node: p, from: from, input: input, alt: uint32(alt), consumes: len(inbox) > 0 && o.Consumes(),
+		})
+		added := &t.outcomes[len(t.outcomes)-1]
+		if input != noLetter && !t.machine.Traits().Lockstep {
+			added.channels = 1 << (t.letters[input].channel % 64)
+		}
+		t.sends = state.Room(t.sends, len(o.Sends))
+		for _, s := range o.Sends {
+			letter := t.letter(s)
+			added.channels |= 1 << (s.Channel % 64)
+			t.sends = append(t.sends, send{letter, uint32(s.Channel), t.letters[letter].bit})
+		}
+		harmless = harmless || !t.watch.hides(t.nodes[p].locals[from].sight, t.nodes[p].locals[next].sight)
+		if o.Rule >= 0 {
+			t.fired[o.Rule] = true
+		}
+		for _, rule := range o.Retried {
+			t.fired[rule] = true
+		}
+	}
+	t.outcomes[e.A].harmless = harmless
+	return e
+}

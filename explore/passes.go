@@ -1,0 +1,215 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/recount/recount/internal/words"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/state"
+)
+
+var machineMemory = sync.OnceValue(state.MachineMemory)
+
+// DefaultMemory returns the limit in bytes that applies if [Options] set none.
+func DefaultMemory() int64 { return machineMemory() / 4 * 3 }
+
+// Search explores a machine's states breadth-first. Its error is a fault in Init;
+// other faults, and limits, end the search and are kept in the graph.
+func Search(ctx context.Context, m model.Machine, q Query, opts Options) (*Graph, error) {
+	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
+	opts.MaxMemory = cmp.Or(opts.MaxMemory, DefaultMemory())
+	opts.Thorough = cmp.Or(opts.Thorough, 2048)
+	s := &searcher{ctx: ctx, machine: m, query: q, opts: opts, audit: model.Auditor{Thorough: opts.Thorough}}
+	for p := range m.Traits().Graph.N() {
+		first, err := s.audit.Init(m, p)
+		if err != nil {
+			return nil, err
+		}
+		s.start = append(s.start, first)
+	}
+	if opts.Unreduced || m.Traits().Lockstep {
+		g := s.unreduced()
+		if !opts.Unreduced {
+			g.reductions = noReductions("lock-step rounds have no interleavings")
+		}
+		return g, nil
+	}
+	return s.reduced(), nil
+}
+
+// A searcher makes the passes of one search.
+//
+// The first pass can use persistent sets, which need no preparation. Each time
+// that it has doubled, the searcher spends a fraction of that effort on random
+// walks and on a [quotient]; if that pays, it starts again with it. A tainted pass
+// widens the world for the next. All this depends only on the sets of states in
+// whole levels, so it goes the same way for any number of workers.
+type searcher struct {
+	ctx     context.Context
+	machine model.Machine
+	query   Query
+	opts    Options
+	audit   model.Auditor
+	start   []model.Local
+
+	walker    *walker
+	world     *world
+	candidate *quotient // the world's, if it has one
+	quotient  *quotient // the candidate, once it is worth using
+	effort    int       // the states of the passes given up
+	tried     int       // the size of the last world that was analysed
+	whyNot    string    // there is no quotient
+	endless   bool
+}
+
+const tooManyLocals = "there are too many local states to analyse"
+
+// maxPasses bounds the passes that a wrong guess at the world can waste.
+const maxPasses = 12
+
+func (s *searcher) graph(goals []Goal, q *quotient) *Graph {
+	return newGraph(s.ctx, newTables(s.machine, &s.audit, q, newWatch(goals)), s.start, s.opts)
+}
+
+func (s *searcher) enough(g *Graph) bool { return s.query.Enough != nil && s.query.Enough(g) }
+
+func (s *searcher) unreduced() *Graph {
+	g := s.graph(s.query.Goals, nil)
+	g.run(s.enough)
+	return g
+}
+
+// reduced returns a reduced graph; or a full one if there may be a cycle, around
+// which a reduction could put a step off for ever.
+func (s *searcher) reduced() *Graph {
+	defer func() {
+		if s.walker != nil {
+			s.walker.Close()
+		}
+	}()
+	s.whyNot = "the search was too small to repay the analysis"
+	for pass := 1; ; pass++ {
+		g, again := s.pass(pass <= maxPasses)
+		if !again && !s.endless && g.isReduced() && (g.limit == nil || g.limit.Kind == "max-states") {
+			var err error
+			if s.endless, err = g.Cyclic(); err != nil && g.limit == nil {
+				g.stopAt(err)
+			}
+		}
+		if s.endless {
+			if g.isReduced() {
+				g.Close()
+				g = s.unreduced()
+			}
+			g.reductions = noReductions("some run may never end")
+			return g
+		}
+		if !again {
+			if g.reductions = s.describe(g); g.limit != nil && s.effort > g.States() {
+				g.limit.Detail += fmt.Sprintf(", after %s in passes that prepared the reductions", words.Count(s.effort, "state"))
+			}
+			return g
+		}
+		s.effort += g.States()
+		if g.Close(); g.quotient != nil {
+			s.world.absorb(g.tables)
+			if s.quotient, s.candidate, s.whyNot = nil, nil, "new local states kept turning up"; pass < maxPasses {
+				s.tried = 0
+				s.analyse(8 * s.effort)
+				s.quotient = s.candidate
+			}
+		}
+	}
+}
+
+func (g *Graph) isReduced() bool { return g.pruned || g.quotient != nil }
+
+// pass searches with the current quotient, and reports whether to start again.
+func (s *searcher) pass(mayAnalyse bool) (g *Graph, again bool) {
+	q := s.quotient
+	if g = s.graph(s.query.Goals, q); q != nil || s.opts.Eager {
+		g.reducedFrom = 0
+	} else {
+		g.scout = &scout{}
+	}
+	checkpoint, giveUp := 1<<14, 0
+	if s.opts.Eager {
+		checkpoint = 1
+	}
+	g.run(func(g *Graph) bool {
+		if q != nil && q.tainted { // go on for a while, to find more of what the world lacks
+			giveUp = cmp.Or(giveUp, 2*g.States()+s.effort/2)
+			return g.States() > giveUp
+		}
+		if q == nil && !s.endless && g.States() >= checkpoint {
+			if checkpoint = 2 * g.States(); mayAnalyse && (s.walker == nil || g.growing()) {
+				again = s.prepare(g, g.States())
+			}
+		}
+		if s.endless && !g.isReduced() { // it can go on as the unreduced search
+			g.scout, g.reducedFrom = nil, unknown
+		}
+		return again || s.endless && g.isReduced() || s.enough(g)
+	})
+	if q == nil && !s.endless && mayAnalyse && g.limit != nil && s.ctx.Err() == nil {
+		again = s.prepare(g, max(g.States(), 1<<18)) // a last try, before giving up
+	}
+	return g, again || q != nil && q.tainted
+}
+
+// growing reports whether the search still has most of its states ahead, so that
+// starting again would waste little.
+func (g *Graph) growing() bool {
+	d := g.Depth()
+	return g.opts.Eager || 10*int64(g.bounds[d+1]-g.bounds[d]) > 11*int64(g.bounds[d]-g.bounds[d-1])
+}
+
+// prepare looks for a quotient, with an effort in proportion to so many states,
+// and reports whether to use it.
+func (s *searcher) prepare(g *Graph, states int) bool {
+	// A probe costs as much as ten states or more, which only a good prospect is worth.
+	budget := (s.effort + states) / 64
+	if g.deliveries(func(o *outcome) bool { return o.next == o.from && o.sends == 0 }) >= 0.05 {
+		budget *= 32
+	}
+	if s.walker != nil && len(g.outcomes) > budget && !s.opts.Eager {
+		s.whyNot = tooManyLocals
+		return false
+	}
+	if s.walker == nil {
+		s.world = newWorld(s.machine, s.opts.Thorough)
+		s.walker = newWalker(newGraph(s.ctx, newTables(s.machine, &s.world.audit, nil, newWatch(nil)), s.start, s.opts))
+	}
+	s.world.absorb(g.tables)
+	if s.analyse(budget); s.candidate != nil && (s.opts.Eager || s.candidate.pays(g.tables)) {
+		s.quotient = s.candidate
+	} else if s.candidate != nil {
+		s.whyNot = "it would save too little"
+	}
+	return s.quotient != nil
+}
+
+// analyse brings the candidate up to date, if that takes at most so many probes.
+func (s *searcher) analyse(probes int) {
+	affordable := func() bool { return s.world.size() <= min(probes, 1<<23) || s.opts.Eager }
+	if s.walker.steps == 0 || affordable() {
+		if s.endless = !s.walker.walkUntil(min(probes/4+1, 1<<18)); s.endless {
+			return
+		}
+		s.world.absorb(s.walker.tables)
+	}
+	if size := s.world.size(); size == s.tried {
+		return
+	} else if s.candidate = nil; affordable() {
+		s.candidate, s.tried, s.whyNot = s.world.reduce(s.query, func() bool { return s.ctx.Err() != nil }), size, ""
+		if s.ctx.Err() != nil {
+			s.whyNot = "the analysis was cut short"
+		}
+	} else {
+		s.whyNot = tooManyLocals
+	}
+}

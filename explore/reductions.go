@@ -1,0 +1,45 @@
+package explore
+
+import "cmp"
+
+// A Reduction says whether one way of skipping states was used.
+type Reduction struct {
+	Name string `json:"name"` // "persistent-sets", "dead-messages" or "merged-states"
+	Used bool   `json:"used"`
+	Why  string `json:"why_not,omitempty"`
+}
+
+// Reductions returns what became of each reduction. It is empty if none was wanted.
+func (g *Graph) Reductions() []Reduction { return g.reductions }
+
+func (s *searcher) describe(g *Graph) []Reduction {
+	persistent := "few steps were independent of the others"
+	if g.pruned {
+		persistent = ""
+	}
+	dead, merged := cmp.Or(s.whyNot, "no message is ever dead"), cmp.Or(s.whyNot, "no local states behave alike")
+	if s.query.Steps && s.whyNot == "" {
+		dead = "no message is dead, or steps are counted and a link may block"
+	}
+	if s.query.LocalStates {
+		merged = "local states are being counted"
+	}
+	if q := g.quotient; q != nil && q.drops {
+		dead = ""
+	}
+	if q := g.quotient; q != nil && q.merges {
+		merged = ""
+	}
+	return describe(persistent, dead, merged)
+}
+
+func noReductions(why string) []Reduction { return describe(why, why, why) }
+
+// describe takes the reason why each reduction was not used, or "".
+func describe(persistent, dead, merged string) []Reduction {
+	return []Reduction{
+		{"persistent-sets", persistent == "", persistent},
+		{"dead-messages", dead == "", dead},
+		{"merged-states", merged == "", merged},
+	}
+}
