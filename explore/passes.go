@@ -105,7 +105,7 @@ func (s *searcher) reduced() *Graph {
 				g.Close()
 				g = s.unreduced()
 			}
-			g.reductions = noReductions("some run may never end")
+			g.reductions = noReductions("some run is endless, or very long")
 			return g
 		}
 		if !again {
@@ -146,7 +146,7 @@ func (s *searcher) pass(mayAnalyse bool) (g *Graph, again bool) {
 			return g.States() > giveUp
 		}
 		if q == nil && !s.endless && g.States() >= checkpoint {
-			if checkpoint = 2 * g.States(); mayAnalyse && (s.walker == nil || g.growing()) {
+			if checkpoint = 2 * g.States(); mayAnalyse && (g.growing() || g.pruned && s.walker == nil) {
 				again = s.prepare(g, g.States())
 			}
 		}
@@ -155,7 +155,7 @@ func (s *searcher) pass(mayAnalyse bool) (g *Graph, again bool) {
 		}
 		return again || s.endless && g.isReduced() || s.enough(g)
 	})
-	if q == nil && !s.endless && mayAnalyse && g.limit != nil && s.ctx.Err() == nil {
+	if q == nil && !s.endless && mayAnalyse && g.limit != nil && s.ctx.Err() == nil && (g.growing() || g.pruned) {
 		again = s.prepare(g, max(g.States(), 1<<18)) // a last try, before giving up
 	}
 	return g, again || q != nil && q.tainted
@@ -165,7 +165,7 @@ func (s *searcher) pass(mayAnalyse bool) (g *Graph, again bool) {
 // starting again would waste little.
 func (g *Graph) growing() bool {
 	d := g.Depth()
-	return g.opts.Eager || 10*int64(g.bounds[d+1]-g.bounds[d]) > 11*int64(g.bounds[d]-g.bounds[d-1])
+	return g.opts.Eager || d > 0 && 10*int64(g.bounds[d+1]-g.bounds[d]) > 11*int64(g.bounds[d]-g.bounds[d-1])
 }
 
 // prepare looks for a quotient, with an effort in proportion to so many states,

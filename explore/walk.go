@@ -7,9 +7,6 @@ import (
 	"github.com/recount/recount/state"
 )
 
-// longestWalk is where a random run is taken to be endless.
-const longestWalk = 20_000
-
 // A walker takes random runs, to learn the local states and messages of late
 // phases long before a breadth-first search gets there. It is seeded, and picks
 // among steps in their fixed order, so it always takes the same runs.
@@ -51,7 +48,8 @@ func (k *walker) walk() (ends bool) {
 	w := k.workers[0]
 	k.key = append(k.key[:0], k.set.Key(0)...)
 	k.values = k.values[:0]
-	for step := 1; step < longestWalk; step++ {
+	longest := 20_000 + 16*len(k.weights) // beyond that a run is taken to be endless
+	for step := 1; step < longest && k.ctx.Err() == nil; step++ {
 		k.steps++
 		for w.reset(); !w.expand(k.key); {
 			if w.learnMisses(0); k.overflow {
@@ -84,5 +82,5 @@ func (k *walker) walk() (ends bool) {
 		}
 		copy(k.key, w.keys[chosen*len(k.key):])
 	}
-	return false
+	return k.ctx.Err() != nil
 }
