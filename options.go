@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/recount/recount/explore"
+	"github.com/recount/recount/model"
 	"github.com/recount/recount/props"
 )
 
@@ -18,6 +19,12 @@ type config struct {
 	variant string
 	set     map[string]string
 	err     error
+
+	daemon   model.Daemon
+	fairness model.Fairness
+	sample   int
+	seed     uint64
+	starts   [][]int
 
 	keepGoing     bool
 	sweepProgress func(SweepProgress)
@@ -72,7 +79,26 @@ func Set(name, value string) Option {
 	}
 }
 
-// Unreduced explores every interleaving, even where one could stand for many.
+// Daemon says which enabled nodes of a [model.Shared] move together. The default is
+// [model.Central].
+func Daemon(d model.Daemon) Option { return func(c *config) { c.daemon = d } }
+
+// Fairness rules out some endless runs. The default is [model.Unfair].
+func Fairness(f model.Fairness) Option { return func(c *config) { c.fairness = f } }
+
+// Sample starts a [model.Shared] from only so many random configurations. Nothing
+// then holds, and the measures cover only those.
+func Sample(starts int, seed uint64) Option {
+	return func(c *config) { c.sample, c.seed = within(c, "the size of the sample", starts, model.MaxSample), seed }
+}
+
+// From starts a [model.Shared] from only these configurations. Each has an index into
+// the Domain of every position.
+func From(start []int, more ...[]int) Option {
+	return func(c *config) { c.starts = append(append(c.starts, start), more...) }
+}
+
+// Unreduced visits every configuration and every interleaving, even where one could stand for many.
 // Verdicts and measures stay the same; the counts are those of the whole state
 // space, and counterexamples are always shortest.
 func Unreduced() Option { return func(c *config) { c.plan.Unreduced = true } }

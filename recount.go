@@ -13,6 +13,7 @@
 package recount
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -43,17 +44,26 @@ func (c config) check(ctx context.Context, a Algorithm, g topology.Graph) (Resul
 	if plan.Properties, err = in.choose(c.only); err != nil {
 		return Result{}, err
 	}
+	for _, p := range in.claims {
+		plan.Legitimate = cmp.Or(plan.Legitimate, p.Legitimacy())
+	}
 	report, err := props.Check(ctx, in.machine, plan)
 	return newResult(report, in.Instance, c.only, err)
 }
 
+// Bind returns the machine that [Check] would explore, for the plain interpreter.
+func Bind(system model.System, g topology.Graph, options ...Option) (model.Machine, error) {
+	in, err := configure(options).instantiate(asAlgorithm(system), g)
+	return in.machine, err
+}
+
 // Replay runs a trace of a system again, on the trace's own network and with its
-// variant and parameters. It returns the trace told afresh, and whether its
+// variant, parameters, daemon and fairness. It returns the trace told afresh, and whether its
 // property is still violated; if that is not one of the system's own, pass it
 // with [Verify]. An error means that the run is no longer possible.
 func Replay(system model.System, t *counterexamples.Trace, options ...Option) (told *counterexamples.Trace, violated bool, err error) {
 	c := configure(options)
-	c.variant, c.set = t.Instance.Variant, t.Instance.Set
+	c.variant, c.set, c.daemon, c.fairness = t.Instance.Variant, t.Instance.Set, t.Instance.Daemon, t.Instance.Fairness
 	in, err := c.instantiate(asAlgorithm(system), t.Instance.Graph())
 	if err != nil {
 		return nil, false, err

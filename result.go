@@ -76,6 +76,9 @@ func (r Result) String() string {
 	if ids := slices.Sorted(slices.Values(r.Instance.IDs)); len(slices.Compact(ids)) < len(r.Instance.IDs) {
 		table.Row("note", "ids repeat, so such nodes are called id@position")
 	}
+	if r.Starts != nil {
+		table.Row("starts", fmt.Sprintf("%s, under the %s daemon", words.Big(r.Starts), r.Instance.Daemon))
+	}
 	r.reductions(table)
 	table.End()
 	fmt.Fprintf(&out, "\n%s\n", r.conclusion())
@@ -125,8 +128,10 @@ func (r Result) reductions(t words.Table) {
 }
 
 func (r Result) conclusion() string {
-	text := fmt.Sprintf("%s: %s, %s", r.Verdict, words.Count(r.States, "state"), words.Count(r.Transitions, "transition"))
-	if !r.Complete {
+	text := fmt.Sprintf("%s: %s, %s", r.Verdict, words.CountBig(r.States, "state"), words.CountBig(r.Transitions, "transition"))
+	if r.Engine == "diagrams" {
+		text += ", by decision diagrams"
+	} else if !r.Complete && r.Starts == nil {
 		text += fmt.Sprintf(", searched to depth %d", r.Depth)
 	}
 	if r.Reason != "" {

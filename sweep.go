@@ -138,11 +138,12 @@ func (s *sweeper) checkOne(ctx context.Context, next *task) (Result, error) {
 	if next.index >= 32 && next.index%61 != 0 {
 		c.plan.Thorough = 1 // the same rules are audited in full on the other instances
 	}
-	shared := c
+	shared, squeezed := c, false
+	shared.plan.Squeezed = func() { squeezed = true }
 	shared.plan.MaxMemory = max(1, c.plan.MaxMemory/int64(c.plan.Workers))
 	s.memory.RLock()
 	r, err := shared.check(ctx, s.algorithm, next.graph)
-	if s.memory.RUnlock(); r.Limit != "max-memory" || c.plan.Workers == 1 {
+	if s.memory.RUnlock(); !squeezed || c.plan.Workers == 1 {
 		return r, err
 	}
 	s.memory.Lock()

@@ -2,6 +2,7 @@ package recount
 
 import (
 	"fmt"
+	"math/big"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -16,10 +17,8 @@ import (
 // A SweepResult is the outcome of a [Sweep]. Its JSON form is what the command
 // prints. Fields that a [Result] also has mean the same, over all instances.
 type SweepResult struct {
-	Schema    int               `json:"schema"`
-	Algorithm string            `json:"algorithm,omitempty"`
-	Variant   string            `json:"variant,omitempty"`
-	Set       map[string]string `json:"set,omitempty"`
+	Schema int `json:"schema"`
+	counterexamples.Setup
 
 	Verdict  props.Verdict `json:"verdict"`
 	Reason   string        `json:"reason,omitempty"`
@@ -39,8 +38,8 @@ type SweepResult struct {
 	Failure  *Result                   `json:"-"`
 	Instance *counterexamples.Instance `json:"instance,omitempty"`
 
-	States      int64                         `json:"states"`
-	Transitions int64                         `json:"transitions"`
+	States      *big.Int                      `json:"states"`
+	Transitions *big.Int                      `json:"transitions"`
 	Winners     []int                         `json:"winners"`
 	Properties  []props.Finding               `json:"properties"`
 	Measures    map[props.Measure]props.Range `json:"measures"`
@@ -101,7 +100,7 @@ func (r SweepResult) Text(program string) string {
 	if r.Instances < r.Total {
 		fmt.Fprintf(&out, " checked, out of %s", humanize.Comma(r.Total))
 	}
-	fmt.Fprintf(&out, ", %s\n", words.Count(r.States, "state"))
+	fmt.Fprintf(&out, ", %s\n", words.CountBig(r.States, "state"))
 	if r.Reason != "" {
 		fmt.Fprintf(&out, "(%s)\n", state.Printable(r.Reason))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 
 	"github.com/recount/recount/props"
@@ -21,15 +22,18 @@ type tally struct {
 
 func newTally(family topology.Family) *tally {
 	return &tally{
-		SweepResult: SweepResult{Schema: Schema, Total: family.Len(), PerClass: family.PerClass(), Bounds: map[string]int{}, Sizes: []Size{}},
-		overall:     map[props.Measure]Span{}, winners: map[int]bool{},
+		SweepResult: SweepResult{
+			Schema: Schema, Total: family.Len(), PerClass: family.PerClass(), Bounds: map[string]int{}, Sizes: []Size{},
+			States: new(big.Int), Transitions: new(big.Int),
+		},
+		overall: map[props.Measure]Span{}, winners: map[int]bool{},
 	}
 }
 
 // add counts the next result, and reports whether the sweep can go on.
 func (t *tally) add(g topology.Graph, r Result) bool {
 	if t.Instances == 0 {
-		t.Algorithm, t.Variant, t.Set, t.NeverFired = r.Instance.Algorithm, r.Instance.Variant, r.Instance.Set, slices.Clone(r.NeverFired)
+		t.Setup, t.NeverFired = r.Instance.Setup, slices.Clone(r.NeverFired)
 	}
 	if len(t.Sizes) == 0 || t.Sizes[len(t.Sizes)-1].Nodes != g.N() {
 		t.Sizes = append(t.Sizes, Size{Nodes: g.N(), Measures: map[props.Measure]Span{}})
@@ -51,7 +55,8 @@ func (t *tally) add(g topology.Graph, r Result) bool {
 		t.Reason, t.Limit = cmp.Or(t.Reason, fmt.Sprintf("on %v, %s", g, r.Reason)), cmp.Or(t.Limit, r.Limit)
 	}
 	t.Instances, size.Instances = t.Instances+1, size.Instances+1
-	t.States, t.Transitions = t.States+int64(r.States), t.Transitions+r.Transitions
+	t.States.Add(t.States, r.States)
+	t.Transitions.Add(t.Transitions, r.Transitions)
 	t.partial = t.partial || !r.Complete
 	t.NeverFired = slices.DeleteFunc(t.NeverFired, func(rule string) bool { return !slices.Contains(r.NeverFired, rule) })
 	for _, id := range r.Winners {

@@ -44,10 +44,18 @@ func suitable(a recount.Algorithm, most int) recounttest.Networks {
 	return recounttest.AnyInitiators(networks)
 }
 
+func reads(a recount.Algorithm) bool {
+	m, _ := a.Bind(a.DefaultNetwork())
+	return m.Traits().Daemon != ""
+}
+
 func TestEveryAlgorithmHoldsOnRandomNetworks(t *testing.T) {
 	for _, a := range algorithms.All() {
 		t.Run(a.Name, func(t *testing.T) {
 			recounttest.Check(t, a, a.DefaultNetwork())
+			if reads(a) {
+				return // their domains, and the sizes that they survive, have tests of their own
+			}
 			networks := suitable(a, 4)
 			seeded.Check(t, 40, func(t *rapid.T) { recounttest.Check(t, a, networks.Draw(t, "network")) })
 		})
@@ -65,7 +73,7 @@ func outcome(r props.Report) string {
 
 func TestReductionsChangeNothingInAnyVariant(t *testing.T) {
 	violated, smaller := 0, 0
-	for _, a := range algorithms.All() {
+	for _, a := range slices.DeleteFunc(algorithms.All(), reads) {
 		for _, variant := range append([]recount.Version{{Name: recount.Working}}, a.Variants...) {
 			t.Run(a.Name+"/"+variant.Name, func(t *testing.T) {
 				networks := suitable(a, 4)
@@ -74,10 +82,11 @@ func TestReductionsChangeNothingInAnyVariant(t *testing.T) {
 					for _, p := range a.Params {
 						options = append(options, recount.Set(p.Info().Name, rapid.SampledFrom(valuesOf(p)).Draw(t, p.Info().Name)))
 					}
-					if _, _, err := a.Properties(g, options...); err != nil {
+					machine, err := recount.Bind(a, g, options...)
+					if err != nil {
 						t.Skip(err) // the network does not suit this variant or parameter
 					}
-					measures := slices.DeleteFunc(props.Measures(), func(m props.Measure) bool {
+					measures := slices.DeleteFunc(props.MeasuresOf(machine), func(m props.Measure) bool {
 						return m != props.Messages && !rapid.Bool().Draw(t, string(m))
 					})
 					search := func(opts explore.Options) props.Report {
@@ -96,7 +105,7 @@ func TestReductionsChangeNothingInAnyVariant(t *testing.T) {
 						if diff := cmp.Diff(outcome(full), outcome(reduced)); diff != "" {
 							t.Fatal(diff)
 						}
-						if reduced.States < full.States {
+						if reduced.States.Cmp(full.States) < 0 {
 							smaller++
 						}
 					}

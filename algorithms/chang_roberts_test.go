@@ -12,10 +12,10 @@ import (
 
 func TestChangRobertsHasTheStatesOfItsSPINTwin(t *testing.T) {
 	r := surveyCost(t, "10..20", ChangRoberts, topology.Ring(5).Descending(), recount.Unreduced())
-	if r.States != 489 || r.Transitions != 1428 {
+	if r.States.Int64() != 489 || r.Transitions.Int64() != 1428 {
 		t.Errorf("ring of 5: %d states and %d transitions, want 489 and 1428", r.States, r.Transitions)
 	}
-	if r = recounttest.Check(t, ChangRoberts, topology.Ring(8).Descending(), recount.Unreduced()); r.States != 50152 {
+	if r = recounttest.Check(t, ChangRoberts, topology.Ring(8).Descending(), recount.Unreduced()); r.States.Int64() != 50152 {
 		t.Errorf("ring of 8: %d states, want 50152", r.States)
 	}
 }

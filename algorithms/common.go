@@ -52,3 +52,12 @@ func initiators(g topology.Graph) (k int) {
 	}
 	return k
 }
+
+// below returns 0 to k-1.
+func below(k int) []int {
+	numbers := make([]int, k)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}

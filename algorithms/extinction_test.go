@@ -74,7 +74,7 @@ func TestExtinctionElectsTheLeastInitiatorWithinItsBound(t *testing.T) {
 
 func TestExtinctionHasAsManyStatesAsItsSpinTwin(t *testing.T) {
 	r := recounttest.Check(t, Extinction, topology.BiRing(5).Descending(), recount.Set("late", "passive"), recount.Unreduced())
-	if r.States != 36126 {
+	if r.States.Int64() != 36126 {
 		t.Errorf("%d states, want 36126", r.States)
 	}
 }

@@ -83,7 +83,7 @@ func TestGHSBuildsTheTreeAndElectsWithNMoreMessages(t *testing.T) {
 			return !slices.ContainsFunc(nodes, func(n props.At[int]) bool { return n.V != c.level })
 		})
 		r := recounttest.Check(t, GHS, g, ghsTreeOnly, recount.Unreduced(), recount.Verify(level), recount.Measure(props.Messages))
-		if got := r.Measures[props.Messages]; got != span(0) || r.States != c.count {
+		if got := r.Measures[props.Messages]; got != span(0) || r.States.Int64() != int64(c.count) {
 			t.Errorf("%s: %v messages and %d states, want %v and %d", c.spec, got, r.States, span(0), c.count)
 		}
 		costsAndElects(t, fmt.Sprint(span(g.N()), []int{c.winner}), GHS, g)

@@ -89,14 +89,14 @@ func surveyOneRun(t *testing.T, system model.System, g topology.Graph) (sent int
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := model.Start(m)
+	c, err := model.Start(m, nil)
 	for moved := true; moved && err == nil; {
 		moved = false
 		for pos := 0; pos < g.N() && err == nil; pos++ {
-			var steps []model.Step
-			if steps, err = model.StepsOf(m, c, pos); len(steps) > 0 {
-				c.Apply(m, steps[0])
-				sent, moved = sent+steps[0].Sent(), true
+			var moves []model.Move
+			if moves, err = model.MovesOf(m, c, pos); len(moves) > 0 {
+				c.Apply(m, moves[:1])
+				sent, moved = sent+len(moves[0].Sends), true
 			}
 		}
 	}

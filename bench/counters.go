@@ -43,7 +43,7 @@ func (b *bench) counters() {
 				seconds := b.timed(func() { b.fail(plainSearch(p, g, states)) })
 				theirs = fmt.Sprintf("%.2f s\t%.2fx", seconds, seconds/ours)
 			}
-			b.row("%s|%d|%.2f s|%.0f ns|%s", c.name, states, ours, 1e9*ours/float64(r.States), theirs)
+			b.row("%s|%d|%.2f s|%.0f ns|%s", c.name, states, ours, 1e9*ours/float64(r.States.Int64()), theirs)
 		}
 	}
 	b.endTable()
@@ -55,7 +55,7 @@ func plainSearch(system model.System, g topology.Graph, states int) error {
 	if err != nil {
 		return err
 	}
-	start, err := model.Start(m)
+	start, err := model.Start(m, nil)
 	seen, key := map[string]struct{}{}, []byte{}
 	for queue := []model.Config{start}; len(seen) < states && err == nil; queue = queue[1:] {
 		var steps []model.Step

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -12,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/recount/recount"
+	"github.com/recount/recount/model"
 	"github.com/recount/recount/props"
 )
 
@@ -20,9 +23,14 @@ type searchFlags struct {
 	Variant  *string  `placeholder:"NAME" help:"A variant that describe lists. The default is the working version."`
 	Set      []string `placeholder:"KEY=VALUE" sep:"none" help:"A parameter that describe lists. Repeatable."`
 	Property []string `placeholder:"NAME" help:"Check only these properties. The default is those that the algorithm claims."`
-	Measure  []string `placeholder:"NAME" help:"Find the least and the most of messages, steps, time or space."`
+	Measure  []string `placeholder:"NAME" help:"Find the least and the most of messages, steps, moves, rounds, time or space."`
 
-	Reduce    string         `enum:"auto,none" default:"auto" placeholder:"auto|none" help:"With none, explore every interleaving."`
+	Daemon   *string `placeholder:"NAME" help:"Where nodes read their neighbours: central (the default), distributed, locally-central or synchronous."`
+	Fairness *string `placeholder:"none|weak|strong" help:"Rule out the endless runs that starve a node or a link."`
+	Sample   *int    `placeholder:"N" help:"Start from only N random configurations. Nothing then holds."`
+	Seed     *uint64 `placeholder:"N" help:"Picks the sample. The default is 1."`
+
+	Reduce    string         `enum:"auto,none" default:"auto" placeholder:"auto|none" help:"With none, visit every configuration and interleaving."`
 	Workers   *int           `placeholder:"N" help:"Search on N cores. The default is all."`
 	MaxStates *int           `placeholder:"N" help:"Give up beyond N states."`
 	MaxMemory *string        `placeholder:"SIZE" help:"Give up beyond this much memory, such as 500MB. The default is 3/4 of the machine's."`
@@ -63,6 +71,17 @@ func (f *searchFlags) job(s *session) (j job, err error) {
 	}
 	if f.Variant != nil {
 		add(recount.Variant(*f.Variant))
+	}
+	if f.Daemon != nil {
+		add(recount.Daemon(model.Daemon(*f.Daemon)))
+	}
+	if f.Fairness != nil {
+		add(recount.Fairness(model.Fairness(*f.Fairness)))
+	}
+	if f.Sample != nil {
+		add(recount.Sample(*f.Sample, *cmp.Or(f.Seed, new(uint64(1)))))
+	} else if f.Seed != nil {
+		return j, errors.New("--seed picks a sample of the starts: give --sample too")
 	}
 	if f.Reduce == "none" {
 		add(recount.Unreduced())

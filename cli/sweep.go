@@ -73,7 +73,7 @@ func (c *sweepCommand) Run(s *session) error {
 // text or a flag, which a spreadsheet could take for a formula.
 func records(r recount.SweepResult) [][]string {
 	command := func(at topology.Description) string {
-		return "check " + counterexamples.Instance{Algorithm: r.Algorithm, Variant: r.Variant, Set: r.Set, Description: at}.String()
+		return "check " + counterexamples.Instance{Setup: r.Setup, Description: at}.String()
 	}
 	rows := [][]string{{"nodes", "instances", "violated", "undecided", "measure", "min", "max", "min_instance", "max_instance"}}
 	for _, size := range r.Sizes {

@@ -38,7 +38,7 @@ func (n *narrator) identify(step model.Step) []Move {
 		if strings.Contains(n.names[m.Pos], "@") {
 			moves[i].Position = &m.Pos
 		}
-		if len(m.Inbox) > 0 && !t.Lockstep {
+		if len(m.Inbox) > 0 && !t.Lockstep && t.Daemon == "" {
 			moves[i].Link = &m.Inbox[0].From
 		}
 		for _, rule := range m.Retried {
@@ -54,7 +54,9 @@ func (n *narrator) tell(c model.Config, step model.Step) []Move {
 	for i := range step {
 		m, told := &step[i], &moves[i]
 		before, after := n.Inspect(c.Nodes[m.Pos]), n.Inspect(m.Next)
-		told.Takes = n.received(m.Pos, m.Inbox)
+		if n.Traits().Daemon == "" {
+			told.Takes = n.received(m.Pos, m.Inbox)
+		}
 		left := after.Aside
 		for _, letter := range before.Aside { // those that it took from its store
 			if len(left) > 0 && left[0] == letter {
@@ -105,13 +107,23 @@ func (n *narrator) describe(c model.Config) []NodeState {
 	nodes := make([]NodeState, len(c.Nodes))
 	for pos, s := range c.Nodes {
 		snap := n.Inspect(s)
-		nodes[pos] = NodeState{n.names[pos], n.stateOf(pos)(snap.State), snap.Asleep, snap.Halted, n.received(pos, snap.Aside), nil}
+		nodes[pos] = NodeState{
+			Node: n.names[pos], State: n.stateOf(pos)(snap.State), Asleep: snap.Asleep, Halted: snap.Halted, Aside: n.received(pos, snap.Aside),
+		}
 	}
 	for i, channel := range n.Traits().Graph.Channels() {
 		for _, msg := range c.Queues[i] {
 			to := &nodes[channel.To]
 			to.Waiting = append(to.Waiting, Mail{n.names[channel.From], state.Format(n.Read(msg))})
 		}
+	}
+	return nodes
+}
+
+func (n *narrator) describeStart(c model.Config) []NodeState {
+	nodes := n.describe(c)
+	for pos, i := range n.Traits().Starts.Index(c.Nodes) {
+		nodes[pos].Index = i
 	}
 	return nodes
 }

@@ -18,45 +18,53 @@ type Ending struct {
 
 // An ImpossibleError says that an algorithm cannot take a step of a trace.
 type ImpossibleError struct {
-	Step int // counted from 1
+	Step int // counted from 1; 0 if the node of Move cannot start as it did
 	Move Move
+	// Together says that each move is possible, but that they do not make a step.
+	Together bool
 }
 
 func (e *ImpossibleError) Error() string {
+	const cause = "; the algorithm or the trace has changed"
+	if e.Step == 0 {
+		return fmt.Sprintf("node %s cannot start in the trace's state"+cause, e.Move.name())
+	} else if e.Together {
+		return fmt.Sprintf("step %d is not possible: just these nodes cannot move together there"+cause, e.Step)
+	}
 	on := ""
 	if e.Move.Link != nil {
 		on = fmt.Sprintf(" on a message from link %d", *e.Move.Link)
 	}
-	return fmt.Sprintf("step %d is not possible: node %s cannot fire %q%s there; the algorithm or the trace has changed",
+	return fmt.Sprintf("step %d is not possible: node %s cannot fire %q%s there"+cause,
 		e.Step, e.Move.name(), e.Move.Rule, on)
 }
 
 // Replay runs a trace on the plain interpreter, and returns it told afresh. visit,
-// if set, sees every configuration from the first to the last, and must not keep
-// it. After an error the trace holds the steps that were possible.
-func Replay(m model.Machine, t *Trace, visit func(model.Config)) (*Trace, Ending, error) {
+// if set, sees every configuration from the first to the last, with the step that
+// follows it, and must not keep it. After an error the trace holds the steps that were possible.
+func Replay(m model.Machine, t *Trace, visit func(model.Config, model.Step)) (*Trace, Ending, error) {
 	n := newNarrator(m)
 	told := &Trace{Format: Format, Instance: t.Instance, Property: t.Property, Steps: [][]Move{}}
-	c, err := model.Start(m)
+	c, err := n.start(t.Initial)
 	if err != nil {
 		return told, Ending{}, err
 	}
-	told.Initial = n.describe(c)
+	told.Initial = n.describeStart(c)
 	end := Ending{Config: c}
 	var knot model.Config
 	for i := 0; ; i++ {
-		if visit != nil {
-			visit(c)
+		var step model.Step
+		if i < len(t.Steps) {
+			step, err = n.find(c, t.Steps[i], i)
 		}
-		if i == len(t.Steps) {
+		if visit != nil {
+			visit(c, step)
+		}
+		if step == nil {
 			break
 		}
 		if t.LoopStart != nil && i == *t.LoopStart {
 			knot, end.LoopSent = c.Clone(), 0
-		}
-		var step model.Step
-		if step, err = n.find(c, t.Steps[i], i); err != nil {
-			break
 		}
 		told.Steps = append(told.Steps, n.tell(c, step))
 		end.Sent, end.LoopSent = end.Sent+step.Sent(), end.LoopSent+step.Sent()
@@ -69,24 +77,56 @@ func Replay(m model.Machine, t *Trace, visit func(model.Config)) (*Trace, Ending
 	return told, end, err
 }
 
+// start returns the configuration in which a trace begins. A node's state goes by
+// how it prints, and by its index only where that is not enough.
+func (n *narrator) start(initial []NodeState) (model.Config, error) {
+	domains := n.Traits().Starts.Domains
+	start := make([]int, len(domains))
+	for pos, domain := range domains {
+		if pos >= len(initial) {
+			return model.Config{}, fmt.Errorf("the trace does not say in which state node %s starts", n.names[pos])
+		}
+		same := func(s model.Local) bool { return n.stateOf(pos)(n.Inspect(s).State) == initial[pos].State }
+		if start[pos] = initial[pos].Index; start[pos] < 0 || start[pos] >= len(domain) || !same(domain[start[pos]]) {
+			start[pos] = slices.IndexFunc(domain, same)
+		}
+		if start[pos] < 0 {
+			return model.Config{}, &ImpossibleError{Move: Move{Node: n.Traits().Graph.ID(pos)}}
+		}
+	}
+	return model.Start(n, start)
+}
+
 // find returns the step from c that has these moves.
-func (n *narrator) find(c model.Config, moves []Move, index int) (model.Step, error) {
+func (n *narrator) find(c model.Config, moves []Move, index int) (step model.Step, err error) {
 	if len(moves) == 0 {
 		return nil, fmt.Errorf("step %d has no move", index+1)
 	}
-	var steps []model.Step
-	if pos, ok := n.position[moves[0].name()]; ok {
-		var err error
-		if steps, err = model.StepsOf(n, c, pos); err != nil {
+	for k, wanted := range moves {
+		var possible []model.Move
+		if pos, ok := n.position[wanted.name()]; ok && (k == 0 || pos > step[k-1].Pos) {
+			if possible, err = model.MovesOf(n, c, pos); err != nil {
+				return nil, err
+			}
+		}
+		i := slices.IndexFunc(n.identify(possible), func(m Move) bool { return sameMove(m, wanted) })
+		if i < 0 {
+			return nil, &ImpossibleError{Step: index + 1, Move: wanted}
+		}
+		step = append(step, possible[i])
+	}
+	allowed := len(step) == 1
+	if t := n.Traits(); t.Together() {
+		all, err := model.Moves(n, c)
+		if err != nil {
 			return nil, err
 		}
+		allowed = t.Allows(model.Movers(step), model.Movers(all))
 	}
-	for _, step := range steps {
-		if slices.EqualFunc(n.identify(step), moves, sameMove) {
-			return step, nil
-		}
+	if !allowed {
+		return nil, &ImpossibleError{Step: index + 1, Together: true}
 	}
-	return nil, &ImpossibleError{index + 1, moves[0]}
+	return step, nil
 }
 
 func sameMove(a, b Move) bool {

@@ -30,7 +30,7 @@ type Trace struct {
 	// Summary says what is wrong at the end of the run, or why it is of interest.
 	Summary string      `json:"summary,omitempty"`
 	Initial []NodeState `json:"initial"`
-	// Steps have one move each, or in lock-step one for each node that moves.
+	// Steps have one move each, or one for each node that moves with the others.
 	Steps [][]Move `json:"steps"`
 	// LoopStart, if set, is the index of the step that follows the last one again.
 	LoopStart *int        `json:"loop_start,omitempty"`
@@ -39,10 +39,19 @@ type Trace struct {
 
 // An Instance says what was checked.
 type Instance struct {
+	Setup
+	topology.Description
+}
+
+// A Setup is all of an [Instance] but its network.
+type Setup struct {
 	Algorithm string            `json:"algorithm,omitempty"` // empty for a system without a name
 	Variant   string            `json:"variant,omitempty"`
 	Set       map[string]string `json:"set,omitempty"`
-	topology.Description
+	Daemon    model.Daemon      `json:"daemon,omitempty"`   // set if the nodes read their neighbours
+	Fairness  model.Fairness    `json:"fairness,omitempty"` // empty for none
+	Sample    int               `json:"sample,omitempty"`   // how many random starts were asked for, if any
+	Seed      uint64            `json:"seed,omitempty"`
 }
 
 // A Move is what one node does in a step. Replay goes by the fields up to
@@ -79,23 +88,27 @@ type Change struct {
 type NodeState struct {
 	Node    string `json:"node"`
 	State   string `json:"state"`
+	Index   int    `json:"index,omitempty"` // at the start, of the state in the node's domain
 	Asleep  bool   `json:"asleep,omitempty"`
 	Halted  bool   `json:"halted,omitempty"`
 	Aside   []Mail `json:"aside,omitempty"`   // messages that it has set aside
 	Waiting []Mail `json:"waiting,omitempty"` // messages in its inbound links
 }
 
-// Record returns the trace of a run, with only what [Replay] goes by. loop is the
-// index of the step to which the run returns, or -1.
-func Record(m model.Machine, steps []model.Step, loop int) *Trace {
-	t := &Trace{Format: Format, Steps: make([][]Move, len(steps))}
+// Record returns the trace of a run, with only what [Replay] goes by.
+func Record(m model.Machine, run model.Run) *Trace {
+	t := &Trace{Format: Format, Steps: make([][]Move, len(run.Steps))}
 	t.Instance.Description = m.Traits().Graph.Describe()
 	n := newNarrator(m)
-	for i, step := range steps {
+	if run.Start != nil {
+		first, _ := model.Start(m, run.Start) // states from the domains cannot fail
+		t.Initial = n.describeStart(first)
+	}
+	for i, step := range run.Steps {
 		t.Steps[i] = n.identify(step)
 	}
-	if loop >= 0 {
-		t.LoopStart = &loop
+	if run.Loop >= 0 {
+		t.LoopStart = &run.Loop
 	}
 	return t
 }
@@ -113,6 +126,15 @@ func (in Instance) String() string {
 	}
 	for _, key := range slices.Sorted(maps.Keys(in.Set)) {
 		args = append(args, "--set", key+"="+in.Set[key])
+	}
+	if in.Daemon != "" && in.Daemon != model.Central {
+		args = append(args, "--daemon", string(in.Daemon))
+	}
+	if in.Fairness != "" {
+		args = append(args, "--fairness", string(in.Fairness))
+	}
+	if in.Sample > 0 {
+		args = append(args, "--sample", strconv.Itoa(in.Sample), "--seed", strconv.FormatUint(in.Seed, 10))
 	}
 	for i, arg := range args {
 		args[i] = Quote(arg)

@@ -116,7 +116,10 @@ func TestALoopThatDoesNotCloseViolatesNothing(t *testing.T) {
 }
 
 func TestAnInstanceIsSafeToPasteIntoAShell(t *testing.T) {
-	in := counterexamples.Instance{Algorithm: "it's", Set: map[string]string{"k": "$(x)"}, Description: topology.Parse("edges:0>1").Describe()}
+	in := counterexamples.Instance{
+		Setup:       counterexamples.Setup{Algorithm: "it's", Set: map[string]string{"k": "$(x)"}},
+		Description: topology.Parse("edges:0>1").Describe(),
+	}
 	if got, want := in.String(), `'it'\''s' -t 'edges:0>1' --set 'k=$(x)'`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -5,70 +5,87 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+
+	"github.com/recount/recount/model"
 )
 
-// Costs are the extremes of a weight over the runs of a complete graph.
+// Costs are the extremes of a weight over all runs.
 type Costs struct {
 	Ends      bool  // some run ends
 	Least     int64 // of the runs that end
 	Most      int64 // of all runs, unless Unbounded
-	Unbounded bool  // a loop has a cost
+	Unbounded bool
 
-	graph  *Graph
+	// Cheapest returns a run that ends at the least cost, given that some run ends.
+	// Costliest returns a run of the most cost, one that ends if there is such a
+	// run; or one that shows that the cost is unbounded.
+	Cheapest, Costliest func() (*model.Run, error)
+}
+
+// A tally finds the [Costs] of a space.
+type tally struct {
+	*space
 	weight Weight
+	isEnd  func(uint32) bool
 	// The extremes over the paths to each state. The least is stored complemented,
 	// so that both only grow from zero.
 	least, most []uint32
+	loop        *cycles // set if a loop has a cost
 }
 
-// Costs returns the extremes of each weight. Its error is a [*Limit].
+func newTally(sp *space, w Weight, isEnd func(uint32) bool) (t *tally, err error) {
+	t = &tally{space: sp, weight: w, isEnd: isEnd}
+	if t.least, err = sp.g.numbers(sp.size); err != nil {
+		return nil, err
+	}
+	for s := range sp.starts {
+		t.least[s] = ^uint32(0)
+	}
+	t.most, err = sp.g.numbers(sp.size)
+	return t, err
+}
+
+// Costs returns the extremes of each weight in a complete graph. Its error is a [*Limit].
 func (g *Graph) Costs(weights ...Weight) (all []*Costs, err error) {
-	for _, w := range weights {
-		c := &Costs{graph: g, weight: w}
-		if c.least, err = g.numbers(); err != nil {
+	tallies, ends := make([]*tally, len(weights)), make([]bool, g.States())
+	for _, s := range g.ends {
+		ends[s] = true
+	}
+	for i, w := range weights {
+		if tallies[i], err = newTally(g.whole(), w, func(s uint32) bool { return ends[s] }); err != nil {
 			return nil, err
 		}
-		if c.most, err = g.numbers(); err != nil {
-			return nil, err
-		}
-		for s := range g.bounds[1] {
-			c.least[s] = ^uint32(0)
-		}
-		all = append(all, c)
 	}
 	err = g.peel(func(e edge) {
-		for _, c := range all {
-			c.relaxMost(e)
-			c.relaxLeast(e)
+		for _, t := range tallies {
+			t.relaxMost(e)
+			t.relaxLeast(e)
 		}
 	})
-	for _, c := range all {
+	all = make([]*Costs, len(tallies))
+	for i, t := range tallies {
 		if err == nil && g.cycle != nil {
-			err = c.throughCycles()
+			err = t.throughCycles(g.cycle)
+		}
+		if err == nil {
+			all[i], err = t.costs()
 		}
 		if err != nil {
 			return nil, err
 		}
-		if c.Most = int64(slices.Max(c.most)); c.Most == saturated && !c.Unbounded {
-			return nil, &Limit{"max-states", "a run costs more than 4 billion, which is too much to count"}
-		}
-		c.Ends, c.Least = len(g.ends) > 0, saturated
-		for _, s := range g.ends {
-			c.Least = min(c.Least, int64(^c.least[s]))
-		}
 	}
-	return all, err
+	return all, nil
 }
 
 const saturated = math.MaxUint32 - 1
 
-func (c *Costs) plus(cost uint32, e edge) uint32 {
-	return uint32(min(uint64(cost)+uint64(e.cost(c.weight)), saturated))
+func (t *tally) plus(cost uint32, e edge) uint32 {
+	return uint32(min(uint64(cost)+uint64(e.cost(t.weight)), saturated))
 }
 
-func (c *Costs) relaxMost(e edge) { raise(&c.most[e.to], c.plus(c.most[e.from], e)) }
+func (t *tally) relaxMost(e edge) { raise(&t.most[e.to], t.plus(t.most[e.from], e)) }
 
-func (c *Costs) relaxLeast(e edge) bool { return raise(&c.least[e.to], ^c.plus(^c.least[e.from], e)) }
+func (t *tally) relaxLeast(e edge) bool { return raise(&t.least[e.to], ^t.plus(^t.least[e.from], e)) }
 
 // raise makes *p at least v, and reports whether that changed it.
 func raise(p *uint32, v uint32) bool {
@@ -80,59 +97,38 @@ func raise(p *uint32, v uint32) bool {
 	}
 }
 
-// throughCycles finishes what peeling has left: the most cost component by
-// component, and the least by Dijkstra's algorithm.
-func (c *Costs) throughCycles() error {
-	g, part := c.graph, c.graph.cycle.part
-	if err := g.proceed("measuring", 12*int64(len(part))); err != nil {
+// throughCycles takes the costs through the states that have a component: the most
+// component by component, and the least likewise, with Dijkstra's algorithm inside each.
+func (t *tally) throughCycles(c *cycles) (err error) {
+	if err := t.g.proceed("measuring", 12*int64(len(c.part))); err != nil {
 		return err
 	}
+	members := grouped(len(c.part), int(c.count)+1, func(s int) uint32 { return c.part[s] })
 	var edges []edge
-	calls := 0
-	load := func(s uint32) error {
-		edges = g.appendEdges(edges[:0], s)
-		if calls++; calls%4096 == 0 {
-			return g.proceed("measuring", 0)
-		}
-		return nil
-	}
-
-	members := grouped(len(part), int(g.cycle.count)+1, func(s int) uint32 { return part[s] })
-	for k := g.cycle.count; k > 0 && !c.Unbounded; k-- {
+	var open nearestFirst
+	for k := c.count; k > 0; k-- {
 		most := uint32(0)
 		for _, s := range members(k) {
-			most = max(most, c.most[s])
+			if most = max(most, t.most[s]); t.least[s] != 0 {
+				open = append(open, uint64(^t.least[s])<<32|uint64(s))
+			}
 		}
-		for _, s := range members(k) {
-			c.most[s] = most
-			if err := load(s); err != nil {
+		for heap.Init(&open); len(open) > 0; {
+			s, cost := uint32(open[0]), uint32(open[0]>>32)
+			if heap.Pop(&open); cost != ^t.least[s] {
+				continue
+			}
+			if edges, err = t.edges(edges[:0], s), t.pause(0); err != nil {
 				return err
 			}
+			t.most[s] = most
 			for _, e := range edges {
-				c.Unbounded = c.Unbounded || part[e.to] == k && e.cost(c.weight) > 0
-				c.relaxMost(e)
-			}
-		}
-	}
-
-	var open nearestFirst
-	note := func(s uint32) { heap.Push(&open, uint64(^c.least[s])<<32|uint64(s)) }
-	for s, k := range part {
-		if k != unknown && c.least[s] != 0 && len(g.ends) > 0 {
-			note(uint32(s))
-		}
-	}
-	for len(open) > 0 {
-		item := open[0]
-		if heap.Pop(&open); uint32(item>>32) != ^c.least[uint32(item)] {
-			continue
-		}
-		if err := load(uint32(item)); err != nil {
-			return err
-		}
-		for _, e := range edges {
-			if c.relaxLeast(e) {
-				note(e.to)
+				if t.relaxMost(e); c.part[e.to] == k && e.cost(t.weight) > 0 {
+					t.loop = c
+				}
+				if t.relaxLeast(e) && c.part[e.to] == k {
+					heap.Push(&open, uint64(^t.least[e.to])<<32|uint64(e.to))
+				}
 			}
 		}
 	}
@@ -151,25 +147,45 @@ func (h *nearestFirst) Pop() any {
 	return nil
 }
 
-// Cheapest returns a run that ends at the least cost. Some run must end.
-func (c *Costs) Cheapest() (Run, error) {
-	path, _ := c.graph.firstPath(
-		func(e edge) bool { return ^c.least[e.to] == c.plus(^c.least[e.from], e) },
-		func(s uint32) bool { return int64(^c.least[s]) == c.Least && c.graph.isEnd(s) })
-	return c.graph.realize(path, true)
+// costs reads the result off a finished tally.
+func (t *tally) costs() (*Costs, error) {
+	c := &Costs{Least: saturated, Most: int64(slices.Max(t.most)), Unbounded: t.loop != nil}
+	if c.Most == saturated && !c.Unbounded {
+		return nil, &Limit{"max-states", "a run costs more than 4 billion, which is too much to count"}
+	}
+	endsAtMost := false
+	for s := range uint32(t.size) {
+		if t.least[s] != 0 && t.isEnd(s) {
+			c.Ends, c.Least, endsAtMost = true, min(c.Least, int64(^t.least[s])), endsAtMost || int64(t.most[s]) == c.Most
+		}
+	}
+	along := func(follow func(edge) bool, target func(uint32) bool, finish bool) (*model.Run, error) {
+		path, last := t.firstPath(follow, target)
+		return t.realize(path, last, finish)
+	}
+	c.Cheapest = func() (*model.Run, error) {
+		return along(func(e edge) bool { return ^t.least[e.to] == t.plus(^t.least[e.from], e) },
+			func(s uint32) bool { return int64(^t.least[s]) == c.Least && t.isEnd(s) }, true)
+	}
+	c.Costliest = func() (*model.Run, error) {
+		if t.loop != nil {
+			return t.costlyLoop()
+		}
+		return along(func(e edge) bool { return t.most[e.to] == t.plus(t.most[e.from], e) },
+			func(s uint32) bool { return int64(t.most[s]) == c.Most && (!endsAtMost || t.isEnd(s)) }, endsAtMost)
+	}
+	return c, nil
 }
 
-// Costliest returns a run of the most cost, one that ends if there is such a
-// run. If the cost is unbounded it returns a loop that has a cost.
-func (c *Costs) Costliest() (Run, error) {
-	g := c.graph
-	if c.Unbounded {
-		return g.lasso(c.weight)
+func (t *tally) costlyLoop() (*model.Run, error) {
+	part := t.loop.part
+	costly := func(e edge) bool { return e.cost(t.weight) > 0 }
+	stem, knot, err := t.route(0, t.starts, nil, func(s uint32) bool {
+		_, ok := t.firstEdge(s, func(e edge) bool { return part[s] != unknown && part[e.to] == part[s] && costly(e) })
+		return ok
+	})
+	if err != nil {
+		return nil, err
 	}
-	most := func(s uint32) bool { return int64(c.most[s]) == c.Most }
-	ends := slices.ContainsFunc(g.ends, most)
-	path, _ := g.firstPath(
-		func(e edge) bool { return c.most[e.to] == c.plus(c.most[e.from], e) },
-		func(s uint32) bool { return most(s) && (!ends || g.isEnd(s)) })
-	return g.realize(path, ends)
+	return t.lasso(stem, knot, part, costly)
 }

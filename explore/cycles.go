@@ -86,7 +86,7 @@ func (g *Graph) peel(visit func(edge)) error {
 		return nil
 	}
 	keep := len(g.frees)
-	waiting, err := g.numbers() // the edges into each state that are still to be visited
+	waiting, err := g.numbers(g.States()) // the edges into each state that are still to be visited
 	if err == nil {
 		err = g.allEdges(phase, int(g.expanded()), func(i int) uint32 { return uint32(i) },
 			func(_ *worker, e edge) { atomic.AddUint32(&waiting[e.to], 1) })
@@ -127,71 +127,9 @@ func (g *Graph) findCycles(part []uint32) error {
 			part[s] = unknown
 		}
 	}
-	defer g.release(len(g.frees))
-	low, err := g.numbers()
-	if err != nil {
-		return err
-	}
-	var edges []edge
-	calls := 0
-	count, err := components(part, low, func(out []uint32, s uint32) ([]uint32, error) {
-		edges = g.appendEdges(edges[:0], s)
-		for _, e := range edges {
-			out = append(out, e.to)
-		}
-		if calls++; calls%4096 == 0 {
-			return out, g.proceed("finding cycles", 6*footprint(out))
-		}
-		return out, nil
-	})
+	count, _, err := g.whole().split(part, len(part))
 	if err == nil {
 		g.cycle = &cycles{part, count}
 	}
 	return err
-}
-
-// Lasso returns a run that loops for ever, with a shortest way to the loop. The
-// graph must be [Graph.Cyclic].
-func (g *Graph) Lasso() (Run, error) { return g.lasso(Steps) }
-
-// lasso returns a run whose loop has a cost, given that there is one.
-func (g *Graph) lasso(w Weight) (Run, error) {
-	part := g.cycle.part
-	var edges []edge
-	inside := func(s uint32, costly bool) []edge {
-		if int(s) >= len(part) || part[s] == unknown {
-			return nil
-		}
-		edges = slices.DeleteFunc(g.appendEdges(edges[:0], s), func(e edge) bool {
-			return int(e.to) >= len(part) || part[e.to] != part[s] || costly && e.cost(w) == 0
-		})
-		return edges
-	}
-	loops := func(s uint32) bool { return len(inside(s, true)) > 0 }
-	nearest := uint32(0)
-	for !loops(nearest) {
-		nearest++
-	}
-	stem, knot := g.shortestPath(g.levelOf(nearest), loops)
-
-	// Breadth-first from the knot's costly edges, until the knot is met again.
-	cameBy := map[uint32]edge{}
-	for queue := slices.Clone(inside(knot, true)); ; queue = queue[1:] {
-		e := queue[0]
-		if _, seen := cameBy[e.to]; seen {
-			continue
-		}
-		if cameBy[e.to] = e; e.to == knot {
-			break
-		}
-		queue = append(queue, inside(e.to, false)...)
-	}
-	loop := []edge{cameBy[knot]}
-	for loop[len(loop)-1].from != knot {
-		loop = append(loop, cameBy[loop[len(loop)-1].from])
-	}
-	slices.Reverse(loop)
-	run, err := g.realize(append(stem, loop...), false)
-	run.Loop = len(stem)
-	return run, err
 }

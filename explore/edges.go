@@ -1,6 +1,10 @@
 package explore
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/recount/recount/state"
+)
 
 // An edge is a step between numbered states.
 type edge struct {
@@ -11,17 +15,19 @@ type edge struct {
 // A Weight is a cost that adds up along a run.
 type Weight int
 
-// The costs that every step has.
+// The costs of a step.
 const (
 	Messages Weight = iota // the messages that it sends
 	Steps                  // one
+	Moves                  // the nodes that move in it, where they read their neighbours
+	Rounds                 // one if it starts a round; only for [Graph.Until]
 )
 
 func (l label) cost(w Weight) uint32 {
-	if w == Messages {
-		return l.sent
+	if w == Steps {
+		return l.steps
 	}
-	return l.steps
+	return l.sent
 }
 
 // edgesOf calls yield for each edge out of n states, in a fixed order for each
@@ -36,13 +42,24 @@ func (g *Graph) edgesOf(w *worker, n int, nth func(i int) uint32, yield func(edg
 			}
 		}
 		if w.batchFull() || i == n-1 {
-			for k, to := range w.inserter.Find(g.set, w.keys) {
+			for k, to := range g.find(w) {
 				yield(edge{w.sources[k], to, w.labels[k]})
 			}
 			w.sources = w.sources[:0]
 			w.reset()
 		}
 	}
+}
+
+// find returns the numbers of a worker's successors.
+func (g *Graph) find(w *worker) []uint32 {
+	if g.dense == nil {
+		return w.inserter.Find(g.set, w.keys)
+	}
+	for k := range w.labels {
+		w.keys[k] = w.keys[k*state.MinWords]
+	}
+	return w.keys[:len(w.labels)]
 }
 
 // appendEdges appends the edges out of one state.
@@ -70,18 +87,18 @@ func (g *Graph) allEdges(phase string, n int, nth func(i int) uint32, yield func
 // firstPath returns the first path from a start to a target, in the order of
 // each state's edges, among the paths whose edges all pass follow. It is the same
 // path however the states are numbered. The caller knows that there is one.
-func (g *Graph) firstPath(follow func(edge) bool, target func(s uint32) bool) (path []edge, last uint32) {
+func (sp *space) firstPath(follow func(edge) bool, target func(s uint32) bool) (path []edge, last uint32) {
 	type pending struct {
 		edge
 		depth int // of the path that it would end
 	}
 	var stack []pending
-	for s := g.bounds[1]; s > 0; s-- {
-		stack = append(stack, pending{edge{to: s - 1}, 0})
-	}
-	seen := make([]uint64, g.States()/64+1)
+	seen := make([]uint64, sp.size/64+1)
 	var edges []edge
-	for {
+	for start := uint32(0); ; {
+		if len(stack) == 0 {
+			stack, start = append(stack, pending{edge{to: start}, 0}), start+1
+		}
 		top := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; seen[top.to/64]>>(top.to%64)&1 != 0 {
 			continue
@@ -90,7 +107,7 @@ func (g *Graph) firstPath(follow func(edge) bool, target func(s uint32) bool) (p
 		if path = append(path[:top.depth], top.edge); target(top.to) {
 			return path[1:], top.to
 		}
-		edges = g.appendEdges(edges[:0], top.to)
+		edges = sp.edges(edges[:0], top.to)
 		for _, e := range slices.Backward(edges) {
 			if follow(e) {
 				stack = append(stack, pending{e, top.depth + 1})
@@ -102,7 +119,7 @@ func (g *Graph) firstPath(follow func(edge) bool, target func(s uint32) bool) (p
 // shortestPath returns the first of the shortest paths to a target, the nearest
 // of which is in the given level.
 func (g *Graph) shortestPath(level int, target func(s uint32) bool) (path []edge, last uint32) {
-	return g.firstPath(
+	return g.whole().firstPath(
 		func(e edge) bool { return e.to < g.bounds[level+1] && e.to >= g.bounds[g.levelOf(e.from)+1] },
 		func(s uint32) bool { return s >= g.bounds[level] && target(s) })
 }

@@ -11,10 +11,11 @@ import (
 // reads. Each goroutine needs its own.
 type expander struct {
 	*tables
-	lockstep, overtakes bool
+	together, overtakes bool
 	persistent          persistent
 
 	// How to expand the next state.
+	counting bool     // in a dense graph, only count the steps of single nodes, as skipped
 	reducing bool     // take only a persistent set of steps
 	after    *outcome // see [expander.commutes]; nil to follow every step
 
@@ -33,13 +34,15 @@ type expander struct {
 
 	scene     []byte // the nodes' sights
 	sceneSeen bool   // the goals have looked at it
-	inbox     []byte
+	text      []byte
+	picked    []*outcome
+	moving    []bool
 }
 
 // A label says what a step is and what it costs.
 type label struct {
-	move  uint32 // an index into outcomes, or in lock-step the round's ordinal
-	sent  uint32
+	move  uint32 // an index into outcomes, or see [expander.outcomesOf]
+	sent  uint32 // or what a [Weight] counts in its place
 	steps uint32 // more than one if dead messages were dropped
 }
 
@@ -54,7 +57,7 @@ type offer struct {
 func newExpander(t *tables) *expander {
 	traits := t.machine.Traits()
 	return &expander{
-		tables: t, lockstep: traits.Lockstep, overtakes: traits.Overtakes,
+		tables: t, together: traits.Together(), overtakes: traits.Overtakes,
 		values: make([]uint32, len(t.nodes)+len(t.links)), scene: make([]byte, 4*len(t.nodes)),
 	}
 }
@@ -70,17 +73,28 @@ func (x *expander) missed(kind missKind, where, a, b uint32) {
 	x.misses = append(x.misses, miss{kind, where, a, b})
 }
 
+// load unpacks a key into values.
+func (x *expander) load(key state.Key) {
+	if x.dense != nil {
+		x.dense.unpack(key[0], x.values)
+	} else {
+		x.layout.Unpack(key, x.values)
+	}
+}
+
 // expand appends the successors of a state. If the tables do not say enough it
 // appends none, lists the misses and returns false.
 func (x *expander) expand(key state.Key) bool {
-	x.layout.Unpack(key, x.values)
+	x.load(key)
 	x.misses, x.offers, x.fault, x.skipped, x.pruned = x.misses[:0], x.offers[:0], 0, 0, false
 	if len(x.watch.views) > 0 {
 		x.checkScene()
 	}
 	before := len(x.labels)
-	if x.lockstep {
-		x.rounds(key)
+	if x.scopes != nil {
+		if x.gatherSituations(); len(x.misses) == 0 {
+			x.combine(key)
+		}
 	} else if x.gather(); len(x.misses) == 0 {
 		offers := x.offers
 		if x.reducing && len(offers) > 1 {
@@ -274,8 +288,8 @@ func (x *expander) learnMisses(level int) {
 		case missSight:
 			x.watch.scenes.Add(x.scene)
 			x.look(x.values, false, level)
-		case missRound:
-			x.learnRound(m.where)
+		case missSituation:
+			x.learnSituation(m.where)
 		default:
 			x.learn(m)
 		}

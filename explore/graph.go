@@ -39,6 +39,7 @@ type Graph struct {
 
 	acyclic  int // the number of levels that are known to hold no cycle
 	cycle    *cycles
+	regions  map[*Region][]bool
 	frees    []func()
 	extra    int64 // bytes that analyses hold
 	began    time.Time
@@ -54,7 +55,12 @@ func (g *Graph) Close() {
 }
 
 // States returns the number of states found.
-func (g *Graph) States() int { return g.set.Len() }
+func (g *Graph) States() int {
+	if g.dense != nil {
+		return g.dense.states
+	}
+	return g.set.Len()
+}
 
 // Transitions returns the number of steps taken between them.
 func (g *Graph) Transitions() int64 { return g.transitions }
@@ -66,7 +72,9 @@ func (g *Graph) Depth() int { return len(g.bounds) - 2 }
 func (g *Graph) expanded() uint32 { return g.bounds[g.Depth()] }
 
 // Complete reports whether every reachable state was expanded.
-func (g *Graph) Complete() bool { return int(g.expanded()) == g.set.Len() && len(g.faults) == 0 }
+func (g *Graph) Complete() bool {
+	return int(g.expanded()) == g.States() && len(g.faults) == 0 && g.limit == nil
+}
 
 // Limit returns the limit that ended the search, if one did.
 func (g *Graph) Limit() *Limit { return g.limit }
@@ -107,8 +115,17 @@ func (g *Graph) Widest() string {
 
 // successors has a worker append all the successors that a state has in the graph.
 func (g *Graph) successors(w *worker, s uint32) bool {
-	w.reducing, w.after = s >= g.reducedFrom, nil
-	return w.expand(g.set.Key(s))
+	w.counting, w.reducing, w.after = false, s >= g.reducedFrom, nil
+	return w.expand(g.key(w, s))
+}
+
+// key returns a state's key, which may lie in the worker.
+func (g *Graph) key(w *worker, s uint32) state.Key {
+	if g.dense == nil {
+		return g.set.Key(s)
+	}
+	w.denseKey[0] = s
+	return w.denseKey[:]
 }
 
 func (g *Graph) isEnd(s uint32) bool {
@@ -118,9 +135,9 @@ func (g *Graph) isEnd(s uint32) bool {
 
 // valuesOf unpacks a state into a slice that the next call overwrites.
 func (g *Graph) valuesOf(s uint32) []uint32 {
-	values := g.workers[0].values
-	g.layout.Unpack(g.set.Key(s), values)
-	return values
+	w := g.workers[0]
+	w.load(g.key(w, s))
+	return w.values
 }
 
 func (g *Graph) levelOf(s uint32) int {
@@ -144,6 +161,9 @@ func (g *Graph) proceed(phase string, more int64) error {
 	}
 	bytes := g.bytes()
 	if bytes+more > g.opts.MaxMemory {
+		if g.opts.Squeezed != nil {
+			g.opts.Squeezed()
+		}
 		return &Limit{"max-memory", fmt.Sprintf("the memory limit of %.3g MB was reached", float64(g.opts.MaxMemory)/1e6)}
 	}
 	if g.opts.Progress != nil && time.Since(g.reported) > 100*time.Millisecond {
@@ -161,14 +181,14 @@ func outOfMemory(err error) error {
 	return nil
 }
 
-// numbers returns a zero for each state, to be freed with the graph.
-func (g *Graph) numbers() ([]uint32, error) {
-	bytes := 4 * int64(g.States())
+// numbers returns so many zeros, to be freed with the graph.
+func (g *Graph) numbers(n int) ([]uint32, error) {
+	bytes := 4 * int64(n)
 	if err := g.proceed("analysing", bytes); err != nil {
 		return nil, err
 	}
 	a := &state.Array{}
-	err := a.Grow(g.States())
+	err := a.Grow(n)
 	g.extra += bytes
 	g.frees = append(g.frees, func() { a.Free(); g.extra -= bytes })
 	return a.Items, outOfMemory(err)

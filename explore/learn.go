@@ -15,13 +15,13 @@ type miss struct {
 type missKind uint8
 
 const (
-	missEntry missKind = iota // node, local, letter
-	missRest                  // channel, queue
-	missPush                  // channel, queue, letter
-	missSkip                  // channel, queue, local
-	missPurge                 // channel, queue, local
-	missRound                 // node, in the worker's current state
-	missSight                 // the worker's current state
+	missEntry     missKind = iota // node, local, letter
+	missRest                      // channel, queue
+	missPush                      // channel, queue, letter
+	missSkip                      // channel, queue, local
+	missPurge                     // channel, queue, local
+	missSituation                 // node, in the worker's current state
+	missSight                     // the worker's current state
 )
 
 // learn fills a gap. Learning it again does no harm.
@@ -81,6 +81,11 @@ func (t *tables) entry(p, from, letter uint32) entry {
 
 func (t *tables) fire(p, from, input uint32, inbox []model.Letter[model.Message]) entry {
 	outcomes, err := t.audit.Fire(t.machine, int(p), t.localText(p, from), inbox)
+	return t.record(p, from, input, outcomes, err)
+}
+
+// record puts what a node does with an input into the tables.
+func (t *tables) record(p, from, input uint32, outcomes []model.Outcome, err error) entry {
 	if err != nil {
 		t.faults = append(t.faults, err)
 		return entry{A: uint32(len(t.faults))}
@@ -102,10 +107,10 @@ func (t *tables) fire(p, from, input uint32, inbox []model.Letter[model.Message]
 		next := t.local(p, o.Next)
 		t.outcomes = append(t.outcomes, outcome{
 			next: next, firstSend: uint32(len(t.sends)), sends: uint32(len(o.Sends)),
-			node: p, from: from, input: input, alt: uint32(alt), consumes: len(inbox) > 0 && o.Consumes(),
+			node: p, from: from, input: input, alt: uint32(alt), consumes: input != noLetter && o.Consumes(),
 		})
 		added := &t.outcomes[len(t.outcomes)-1]
-		if input != noLetter && !t.machine.Traits().Lockstep {
+		if input != noLetter {
 			added.channels = 1 << (t.letters[input].channel % 64)
 		}
 		t.sends = state.Room(t.sends, len(o.Sends))

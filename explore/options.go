@@ -15,6 +15,9 @@ type Options struct {
 
 	// Progress, if set, is called now and then from the searching goroutine.
 	Progress func(Progress)
+	// Squeezed, if set, is called whenever MaxMemory stops something, even if the
+	// search then finds another way.
+	Squeezed func()
 	// Thorough is for [model.Auditor]; 0 means 2048.
 	Thorough int
 
@@ -43,6 +46,10 @@ type Query struct {
 	// Steps and LocalStates say that steps will be counted, and that
 	// [Graph.LocalStates] will be called.
 	Steps, LocalStates bool
+	// Regions are those that will be asked about. They rule out the reductions.
+	Regions []*Region
+	// From, if set, replaces the machine's starts. The graph then gives no runs.
+	From *model.Config
 	// Enough, if set, is asked after each level whether to stop.
 	Enough func(*Graph) bool
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/recount/recount/internal/words"
@@ -17,28 +19,61 @@ var machineMemory = sync.OnceValue(state.MachineMemory)
 // DefaultMemory returns the limit in bytes that applies if [Options] set none.
 func DefaultMemory() int64 { return machineMemory() / 4 * 3 }
 
-// Search explores a machine's states breadth-first. Its error is a fault in Init;
-// other faults, and limits, end the search and are kept in the graph.
-func Search(ctx context.Context, m model.Machine, q Query, opts Options) (*Graph, error) {
+// Search explores a machine's states breadth-first. Its error is a fault in Init, or
+// a [*Limit] that refuses the search. Other faults and limits end the search, and
+// are kept in the graph.
+func Search(ctx context.Context, m model.Machine, q Query, opts Options) (g *Graph, err error) {
+	s, traits, whyNot := newSearcher(ctx, m, q, opts), m.Traits(), ""
+	switch {
+	case q.From != nil:
+		s.starts, s.opts.Unreduced = slices.Values([]model.Config{*q.From}), true
+	case traits.Daemon != "":
+		s.starts, s.opts.Unreduced = s.configs(traits.Starts.All()), true
+	default:
+		first := model.Config{Nodes: make([]model.Local, traits.Graph.N()), Queues: make([][]model.Message, len(traits.Graph.Channels()))}
+		for p := range first.Nodes {
+			if first.Nodes[p], err = s.audit.Init(m, p); err != nil {
+				return nil, err
+			}
+		}
+		s.starts = slices.Values([]model.Config{first})
+	}
+	switch {
+	case q.From == nil && traits.Starts.Every():
+		if g, err = s.fromEverywhere(); err == nil {
+			g.run(s.enough)
+		}
+		return g, err
+	case s.opts.Unreduced:
+		return s.unreduced(), nil
+	case traits.Lockstep:
+		whyNot = "lock-step rounds have no interleavings"
+	case len(q.Regions) > 0:
+		whyNot = "a liveness property needs every interleaving"
+	default:
+		return s.reduced(), nil
+	}
+	g = s.unreduced()
+	g.reductions = noReductions(whyNot)
+	return g, nil
+}
+
+func newSearcher(ctx context.Context, m model.Machine, q Query, opts Options) *searcher {
 	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
 	opts.MaxMemory = cmp.Or(opts.MaxMemory, DefaultMemory())
 	opts.Thorough = cmp.Or(opts.Thorough, 2048)
-	s := &searcher{ctx: ctx, machine: m, query: q, opts: opts, audit: model.Auditor{Thorough: opts.Thorough}}
-	for p := range m.Traits().Graph.N() {
-		first, err := s.audit.Init(m, p)
-		if err != nil {
-			return nil, err
+	return &searcher{ctx: ctx, machine: m, query: q, opts: opts, audit: model.Auditor{Thorough: opts.Thorough}}
+}
+
+// configs returns the configurations for some starts of a [model.Shared].
+func (s *searcher) configs(starts iter.Seq[[]int]) iter.Seq[model.Config] {
+	return func(yield func(model.Config) bool) {
+		for start := range starts {
+			if c, _ := model.Start(s.machine, start); !yield(c) { // states from the domains cannot fail
+				return
+			}
 		}
-		s.start = append(s.start, first)
 	}
-	if opts.Unreduced || m.Traits().Lockstep {
-		g := s.unreduced()
-		if !opts.Unreduced {
-			g.reductions = noReductions("lock-step rounds have no interleavings")
-		}
-		return g, nil
-	}
-	return s.reduced(), nil
 }
 
 // A searcher makes the passes of one search.
@@ -54,7 +89,7 @@ type searcher struct {
 	query   Query
 	opts    Options
 	audit   model.Auditor
-	start   []model.Local
+	starts  iter.Seq[model.Config]
 
 	walker    *walker
 	world     *world
@@ -71,8 +106,14 @@ const tooManyLocals = "there are too many local states to analyse"
 // maxPasses bounds the passes that a wrong guess at the world can waste.
 const maxPasses = 12
 
+func (s *searcher) tables(goals []Goal, q *quotient) *tables {
+	t := newTables(s.machine, &s.audit, q, newWatch(goals))
+	t.tests = s.query.Tests()
+	return t
+}
+
 func (s *searcher) graph(goals []Goal, q *quotient) *Graph {
-	return newGraph(s.ctx, newTables(s.machine, &s.audit, q, newWatch(goals)), s.start, s.opts)
+	return newGraph(s.ctx, s.tables(goals, q), s.starts, s.opts)
 }
 
 func (s *searcher) enough(g *Graph) bool { return s.query.Enough != nil && s.query.Enough(g) }
@@ -94,7 +135,7 @@ func (s *searcher) reduced() *Graph {
 	s.whyNot = "the search was too small to repay the analysis"
 	for pass := 1; ; pass++ {
 		g, again := s.pass(pass <= maxPasses)
-		if !again && !s.endless && g.isReduced() && (g.limit == nil || g.limit.Kind == "max-states") {
+		if !again && !s.endless && g.isReduced() {
 			var err error
 			if s.endless, err = g.Cyclic(); err != nil && g.limit == nil {
 				g.stopAt(err)
@@ -155,7 +196,8 @@ func (s *searcher) pass(mayAnalyse bool) (g *Graph, again bool) {
 		}
 		return again || s.endless && g.isReduced() || s.enough(g)
 	})
-	if q == nil && !s.endless && mayAnalyse && g.limit != nil && s.ctx.Err() == nil && (g.growing() || g.pruned) {
+	if q == nil && !s.endless && mayAnalyse && g.limit != nil && s.ctx.Err() == nil && (g.growing() || g.pruned) &&
+		!slices.ContainsFunc(g.watch.goals, func(goal watched) bool { return goal.level >= 0 }) {
 		again = s.prepare(g, max(g.States(), 1<<18)) // a last try, before giving up
 	}
 	return g, again || q != nil && q.tainted
@@ -182,7 +224,7 @@ func (s *searcher) prepare(g *Graph, states int) bool {
 	}
 	if s.walker == nil {
 		s.world = newWorld(s.machine, s.opts.Thorough)
-		s.walker = newWalker(newGraph(s.ctx, newTables(s.machine, &s.world.audit, nil, newWatch(nil)), s.start, s.opts))
+		s.walker = newWalker(newGraph(s.ctx, newTables(s.machine, &s.world.audit, nil, newWatch(nil)), s.starts, s.opts))
 	}
 	s.world.absorb(g.tables)
 	if s.analyse(budget); s.candidate != nil && (s.opts.Eager || s.candidate.pays(g.tables)) {
@@ -198,6 +240,7 @@ func (s *searcher) analyse(probes int) {
 	affordable := func() bool { return s.world.size() <= min(probes, 1<<23) || s.opts.Eager }
 	if s.walker.steps == 0 || affordable() {
 		if s.endless = !s.walker.walkUntil(min(probes/4+1, 1<<18)); s.endless {
+			s.candidate = nil // the world has outgrown it
 			return
 		}
 		s.world.absorb(s.walker.tables)

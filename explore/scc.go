@@ -6,8 +6,9 @@ package explore
 // part holds a zero for each vertex to be searched, and unknown for the others.
 // It ends up holding component numbers, from 1 and such that no edge leads to a
 // higher one; low is scratch of the same length, all zeros. successors appends a
-// vertex's successors, and its error ends the search.
-func components(part, low []uint32, successors func(out []uint32, v uint32) ([]uint32, error)) (count uint32, err error) {
+// vertex's successors, and its error ends the search. Vertices that cannot be
+// reached from those below roots keep their zeros.
+func components(part, low []uint32, roots int, successors func(out []uint32, v uint32) ([]uint32, error)) (count uint32, err error) {
 	type frame struct{ v, index, firstEdge uint32 }
 	var frames []frame
 	var edges, open []uint32
@@ -18,7 +19,7 @@ func components(part, low []uint32, successors func(out []uint32, v uint32) ([]u
 		frames, open = append(frames, frame{v, index, uint32(len(edges))}), append(open, v)
 		edges, err = successors(edges, v)
 	}
-	for root := range part {
+	for root := range roots {
 		if part[root] == 0 {
 			enter(uint32(root))
 		}
@@ -73,7 +74,7 @@ func grouped(n, groups int, groupOf func(item int) uint32) func(group uint32) []
 // partition returns the component of each of n vertices of a small graph.
 func partition(n int, successors func(out []uint32, v uint32) []uint32) []uint32 {
 	part := make([]uint32, n)
-	_, _ = components(part, make([]uint32, n), func(out []uint32, v uint32) ([]uint32, error) {
+	_, _ = components(part, make([]uint32, n), n, func(out []uint32, v uint32) ([]uint32, error) {
 		return successors(out, v), nil // so there is no error
 	})
 	return part

@@ -1,9 +1,11 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
@@ -20,26 +22,53 @@ type worker struct {
 	transitions       int64
 	backward, partial bool
 
-	sources []uint32 // for regenerating edges
-	ready   []uint32
-	_       [64]byte
+	sources  []uint32 // for regenerating edges
+	ready    []uint32
+	denseKey [state.MinWords]uint32
+	_        [64]byte
 }
 
-// newGraph returns a graph that holds the start, and has expanded nothing.
-func newGraph(ctx context.Context, t *tables, start []model.Local, opts Options) *Graph {
-	g := &Graph{tables: t, ctx: ctx, opts: opts, reducedFrom: unknown, began: time.Now()}
-	g.reported = g.began
-	w := g.crew(1)[0]
-	for p, s := range start {
-		w.values[p] = t.local(uint32(p), s)
+func emptyGraph(ctx context.Context, t *tables, opts Options) *Graph {
+	g := &Graph{
+		tables: t, ctx: ctx, opts: opts, set: &state.Set{}, bounds: []uint32{0, 0},
+		reducedFrom: unknown, regions: map[*Region][]bool{}, began: time.Now(),
 	}
-	layout := state.NewLayout(t.counts(), 0)
-	t.layout, g.set = &layout, state.NewSet(layout.Words, opts.Hash)
-	w.keys, w.moves = make(state.Key, layout.Words), []uint32{0}
-	layout.Pack(w.values, w.keys)
-	g.bounds = []uint32{0, 0}
-	g.stopAt(g.drain(w))
-	g.bounds[1] = uint32(g.set.Len())
+	g.reported = g.began
+	g.crew(1)
+	return g
+}
+
+// newGraph returns a graph that holds some starts, numbered in their order, and has
+// expanded nothing.
+func newGraph(ctx context.Context, t *tables, starts iter.Seq[model.Config], opts Options) *Graph {
+	g := emptyGraph(ctx, t, opts)
+	w := g.workers[0]
+	var err error
+	for c := range starts {
+		t.intern(c, w.values)
+		if t.layout == nil {
+			t.layout = new(state.NewLayout(t.counts(), 0))
+			g.set = state.NewSet(t.layout.Words, opts.Hash)
+		} else if t.overflow {
+			err = g.widen()
+		}
+		if err == nil {
+			t.layout.Pack(w.values, w.successor(make(state.Key, t.layout.Words)))
+			w.labels, w.moves = append(w.labels, label{}), append(w.moves, 0)
+		}
+		if err == nil && w.batchFull() {
+			err = cmp.Or(g.drain(w), g.proceed("starting", 0))
+		}
+		if err != nil {
+			break
+		}
+	}
+	if err == nil {
+		err = g.drain(w)
+	}
+	g.stopAt(err)
+	w.reset()
+	g.bounds[1], w.transitions = uint32(g.set.Len()), 0
 	return g
 }
 
@@ -71,10 +100,13 @@ func (g *Graph) level() error {
 	}
 	slices.Sort(g.ends[known:])
 	for _, s := range g.ends[known:] {
+		if !slices.ContainsFunc(g.watch.goals, func(goal watched) bool { return goal.AtEnd && goal.level < 0 }) {
+			break
+		}
 		g.look(g.valuesOf(s), true, g.Depth())
 	}
 	if err == nil && len(g.faults) == 0 {
-		g.bounds = append(g.bounds, uint32(g.set.Len()))
+		g.bounds = append(g.bounds, uint32(g.States()))
 	}
 	return err
 }
@@ -86,7 +118,10 @@ func (g *Graph) expandLevel() error {
 		return err
 	}
 	// Between rounds the limits are checked, so a round must not be long.
-	round := uint32(max(1, 1<<21/(len(g.layout.Fields)*g.layout.Words)))
+	round := uint32(max(1, 1<<21/(len(g.workers[0].values)*g.layout.Words)))
+	if g.idle() > 0 {
+		round = max(1, round>>min(len(g.nodes)/2, 20))
+	}
 	for next < end {
 		if end-next > 4 || g.Depth()%16 == 0 || round < 1024 {
 			if err := g.proceed("searching", 0); err != nil {
@@ -130,10 +165,10 @@ func (g *Graph) sweep(w *worker, from, to uint32) bool {
 
 // visit expands a state, unless the tables miss something.
 func (g *Graph) visit(w *worker, s uint32) bool {
-	if w.reducing, w.after = s >= g.reducedFrom, nil; !w.reducing && !w.lockstep && g.Depth() > 0 {
+	if w.reducing, w.after = s >= g.reducedFrom, nil; !w.reducing && g.scopes == nil && g.Depth() > 0 {
 		w.after = &g.outcomes[g.cameBy[s-g.expanded()]]
 	}
-	if !w.expand(g.set.Key(s)) || w.fault == tooManyRounds && len(g.faults) == 0 {
+	if w.counting = g.dense != nil; !w.expand(g.key(w, s)) || w.fault == tooManyWays && len(g.faults) == 0 {
 		return false
 	}
 	if len(w.offers) == 0 && w.fault == 0 {
@@ -145,7 +180,10 @@ func (g *Graph) visit(w *worker, s uint32) bool {
 
 // flush adds a worker's successors to the set, unless it is out of room.
 func (g *Graph) flush(w *worker) bool {
-	oldest, ok := w.inserter.Add(g.set, w.keys, w.moves)
+	oldest, ok := uint32(0), true
+	if g.dense == nil {
+		oldest, ok = w.inserter.Add(g.set, w.keys, w.moves)
+	}
 	if ok {
 		w.backward = w.backward || oldest < g.bounds[len(g.bounds)-1]
 		w.transitions += int64(len(w.labels))
@@ -194,8 +232,8 @@ func (g *Graph) learnAndVisit(w *worker, s uint32, checkLimits bool) error {
 
 // learnMisses fills the gaps that a worker met in a state of the last level.
 func (g *Graph) learnMisses(w *worker) error {
-	if w.fault == tooManyRounds {
-		g.faults = append(g.faults, model.TooManyRounds())
+	if w.fault == tooManyWays {
+		g.faults = append(g.faults, model.TooManyWays())
 	}
 	if w.learnMisses(g.Depth()); g.overflow {
 		return g.widen()

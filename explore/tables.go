@@ -34,14 +34,22 @@ type tables struct {
 
 	letterText state.Interner // a letter is a channel and a message
 	letters    []letter
-	inboxes    state.Interner // in lock-step: a node and its inbound queues
 	lists      state.Sequences
 	outcomes   []outcome
 	sends      []send
 	faults     []error
 	fired      []bool // by rule
 
-	entries state.PairMap // (local, letter or inbox) -> an entry
+	// In lock-step, and where nodes read their neighbours, a node has one input.
+	scopes        []scope
+	situations    []situation
+	situationText state.Interner
+	inbox         []model.Letter[model.Message]
+	tests         []*Test
+	daemon        model.Daemon
+	dense         *dense
+
+	entries state.PairMap // (local, letter) -> an entry
 	queueOf state.PairMap // a state.Seq -> (queue, _)
 	pushes  state.PairMap // (queue, letter) -> (queue, _), unless the queue is empty
 	skips   state.PairMap // (queue.serial, local) -> (first letter accepted, queue without it)
@@ -100,7 +108,7 @@ type outcome struct {
 	next             uint32
 	firstSend, sends uint32
 	node, from       uint32
-	input, alt       uint32 // it is the alt-th outcome of this letter, inbox or noLetter
+	input, alt       uint32 // it is the alt-th outcome of this letter or noLetter
 	channels         uint64 // a bit for each, modulo 64, that it takes from or sends on
 	consumes         bool
 	harmless         bool // on an entry's first outcome: one of them hides no goal
@@ -124,6 +132,12 @@ func newTables(m model.Machine, audit *model.Auditor, q *quotient, w *watch) *ta
 		first, end := g.Inbound(p)
 		t.nodes[p].firstIn, t.nodes[p].end = uint32(first), uint32(end)
 	}
+	if t.daemon = m.Traits().Daemon; t.daemon != "" {
+		t.links = nil
+	}
+	if t.daemon != "" || m.Traits().Lockstep {
+		t.scopes = newScopes(m.Traits())
+	}
 	empty := make([]queue, len(t.links))
 	for c := range t.links {
 		t.links[c] = empty[c : c+1 : c+1]
@@ -144,7 +158,7 @@ func (t *tables) counts() []int {
 }
 
 func (t *tables) bytes() int64 {
-	return t.rows + t.letterText.Bytes() + t.inboxes.Bytes() + t.lists.Bytes() + t.watch.bytes() +
+	return t.rows + t.letterText.Bytes() + t.situationText.Bytes() + footprint(t.situations) + t.lists.Bytes() + t.watch.bytes() +
 		footprint(t.letters) + footprint(t.outcomes) + footprint(t.sends) +
 		t.entries.Bytes() + t.queueOf.Bytes() + t.pushes.Bytes() + t.skips.Bytes() + t.purges.Bytes()
 }
@@ -174,6 +188,20 @@ func (t *tables) local(p uint32, s model.Local) uint32 {
 	}
 	t.rows += n.text.Bytes() + footprint(n.locals)
 	return id
+}
+
+// intern writes a configuration's numbers to values.
+func (t *tables) intern(c model.Config, values []uint32) {
+	for p, s := range c.Nodes {
+		values[p] = t.local(uint32(p), s)
+	}
+	for channel := range t.links {
+		var list state.Seq
+		for _, msg := range c.Queues[channel] {
+			list = t.lists.Append(list, t.letter(model.Send{Channel: channel, Msg: msg}))
+		}
+		values[len(t.nodes)+channel] = t.queue(uint32(channel), list, 0)
+	}
 }
 
 func (t *tables) letter(s model.Send) uint32 {

@@ -119,6 +119,12 @@ func (t *tables) views(v *View, values []uint32) []string {
 // reaches reports whether the state with these values is a goal's, given that it
 // is an end if the goal wants one.
 func (t *tables) reaches(goal *watched, values []uint32) bool {
+	id := t.tuple(goal, values)
+	return goal.reached[id]
+}
+
+// tuple returns the number of what a goal sees of the state with these values.
+func (t *tables) tuple(goal *watched, values []uint32) uint32 {
 	inFlight := goal.AtEnd && slices.ContainsFunc(values[len(t.nodes):], func(q uint32) bool { return q != 0 })
 	tuple := t.scratch[:0]
 	for p := range t.nodes {
@@ -133,7 +139,7 @@ func (t *tables) reaches(goal *watched, values []uint32) bool {
 	if fresh {
 		goal.reached = append(goal.reached, goal.Reached(t.views(goal.View, values), inFlight))
 	}
-	return goal.reached[id]
+	return id
 }
 
 // look notes the goals that are first reached in a state of the given level.

@@ -146,11 +146,7 @@ func (w *world) probe(p int, s model.Local, x int) probe {
 	for i := range outcomes {
 		o := &outcomes[i]
 		n.next, quiet = append(n.next, n.number(o.Next)), quiet && len(o.Sends) == 0 && len(o.Retried) == 0 && o.Rule >= 0
-		shape = appendInts(append(shape, 1), o.Rule, len(o.Retried), len(o.Sends))
-		shape = appendInts(shape, o.Retried...)
-		for _, send := range o.Sends {
-			shape = state.AppendString(appendInts(shape, send.Channel), send.Msg)
-		}
+		shape = appendShape(append(shape, 1), o)
 	}
 	w.scratch = shape
 	var fresh bool
@@ -162,6 +158,15 @@ func (w *world) probe(p int, s model.Local, x int) probe {
 		n.quiet = append(n.quiet, slices.Clip(rules))
 	}
 	return result
+}
+
+// appendShape appends all of an outcome but its choices and the state that it leads to.
+func appendShape(out []byte, o *model.Outcome) []byte {
+	out = appendInts(appendInts(out, o.Rule, len(o.Retried), len(o.Sends)), o.Retried...)
+	for _, send := range o.Sends {
+		out = state.AppendString(appendInts(out, send.Channel), send.Msg)
+	}
+	return out
 }
 
 func appendInts(out []byte, numbers ...int) []byte {

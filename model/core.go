@@ -57,7 +57,7 @@ func (c *core[N, S, M]) bind(g topology.Graph, rules []Rule[N], init func(Self) 
 		names[i] = r.name
 	}
 	c.traits = Traits{
-		Graph: g, State: reflect.TypeFor[S](), Rules: names, Elects: status != nil,
+		Graph: g, State: reflect.TypeFor[S](), Rules: names, Elects: status != nil, Fairness: Unfair,
 		HasMaps: c.states.HasMaps() || c.messages.HasMaps(),
 	}
 	c.graph, c.rules, c.init, c.status = &c.traits.Graph, rules, init, status
@@ -212,6 +212,16 @@ func (c *core[N, S, M]) pick(a, b trigger) (rule int, ok bool) {
 	}
 	c.running = c.rules[c.enabled[0]].name
 	return c.enabled[c.branch(len(c.enabled))], true
+}
+
+// fireAny fires a rule that needs no message, if one is enabled.
+func (c *core[N, S, M]) fireAny() bool {
+	rule, ok := c.pick(always, always)
+	if ok {
+		c.outcome.Rule = rule
+		c.fire(rule)
+	}
+	return ok
 }
 
 func (c *core[N, S, M]) fire(rule int) { c.act(c.rules[rule].name, c.rules[rule].do) }

@@ -6,6 +6,7 @@
 //   - [Protocol] is an asynchronous message-passing algorithm, made of [Wake],
 //     [Receive] and [When] rules over a [Node].
 //   - [Lockstep] is a synchronous one, made of [When] rules over a [Round].
+//   - [Shared] is one whose nodes read their neighbours, made of [When] rules over a [Cell].
 //   - [Status] tells the election properties what a node has decided.
 //
 // States and messages are any plain Go data, compared by content. Every guard

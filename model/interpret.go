@@ -19,8 +19,15 @@ type Move struct {
 	channel, index int // where the one message on offer lies; channel is -1 if none
 }
 
-// A Step is one move, or in lock-step a move of every node that can.
+// A Step is one move, or moves of several nodes in the order of their positions.
 type Step []Move
+
+// A Run is a sequence of steps from one of the [Starts].
+type Run struct {
+	Start []int
+	Steps []Step
+	Loop  int // the index of the step to which the run returns, or -1
+}
 
 // Sent returns the number of messages that the step sends.
 func (s Step) Sent() (n int) {
@@ -30,49 +37,49 @@ func (s Step) Sent() (n int) {
 	return n
 }
 
-// Start returns the first configuration.
-func Start(m Machine) (Config, error) {
-	g := m.Traits().Graph
-	c := Config{make([]Local, g.N()), make([][]Message, len(g.Channels()))}
+// Start returns the configuration for one of a machine's [Starts].
+func Start(m Machine, start []int) (Config, error) {
+	t := m.Traits()
+	c := Config{make([]Local, t.Graph.N()), make([][]Message, len(t.Graph.Channels()))}
 	for pos := range c.Nodes {
 		var err error
-		if c.Nodes[pos], err = m.Init(pos); err != nil {
+		if pos < len(start) {
+			c.Nodes[pos] = t.Starts.Domains[pos][start[pos]]
+		} else if c.Nodes[pos], err = m.Init(pos); err != nil {
 			return c, err
 		}
 	}
 	return c, nil
 }
 
-// Steps returns every step that is possible in c: by node, spontaneous ones
-// first, then by inbound link.
-func Steps(m Machine, c Config) ([]Step, error) {
-	if m.Traits().Lockstep {
-		return roundsFrom(m, c)
-	}
-	var all []Step
-	for pos := range c.Nodes {
-		steps, err := StepsOf(m, c, pos)
-		if err != nil {
-			return nil, err
+// Inbox returns what a node of a [Lockstep] or a [Shared] has before it in c.
+func (c Config) Inbox(t *Traits, pos int) (inbox []Letter[Message]) {
+	for i, end := t.Graph.Inbound(pos); i < end; i++ {
+		channel := t.Graph.Channels()[i]
+		if t.Daemon != "" {
+			inbox = append(inbox, Letter[Message]{channel.In, Message(c.Nodes[channel.From])})
 		}
-		all = append(all, steps...)
+		for _, msg := range c.Queues[i] {
+			inbox = append(inbox, Letter[Message]{channel.In, msg})
+		}
 	}
-	return all, nil
+	return inbox
 }
 
-// StepsOf returns the steps of one node, or in lock-step all steps.
-func StepsOf(m Machine, c Config, pos int) (steps []Step, err error) {
+// MovesOf returns what one node can do in c: spontaneous moves first, then by inbound link.
+func MovesOf(m Machine, c Config, pos int) (moves []Move, err error) {
 	t := m.Traits()
-	if t.Lockstep {
-		return roundsFrom(m, c)
-	}
 	offer := func(inbox []Letter[Message], channel, index int) bool {
 		var outcomes []Outcome
 		outcomes, err = m.Fire(pos, c.Nodes[pos], inbox)
 		for _, o := range outcomes {
-			steps = append(steps, Step{{pos, inbox, o, channel, index}})
+			moves = append(moves, Move{pos, inbox, o, channel, index})
 		}
 		return len(outcomes) > 0 || err != nil
+	}
+	if t.Lockstep || t.Daemon != "" {
+		offer(c.Inbox(t, pos), -1, 0)
+		return moves, err
 	}
 	offer(nil, -1, 0)
 	for channel, end := t.Graph.Inbound(pos); channel < end && err == nil; channel++ {
@@ -82,52 +89,67 @@ func StepsOf(m Machine, c Config, pos int) (steps []Step, err error) {
 			}
 		}
 	}
-	return steps, err
+	return moves, err
 }
 
-// MaxRounds is the most ways in which one lock-step round may go.
-const MaxRounds = 1 << 20
-
-// TooManyRounds is the fault of a round that can go more than [MaxRounds] ways.
-func TooManyRounds() error {
-	return &Fault{"one round", fmt.Sprintf("can go more than %d ways: use fewer nodes or fewer choices", MaxRounds)}
+// Moves returns what every node can do in c, node by node. A run ends where there is nothing.
+func Moves(m Machine, c Config) (all []Move, err error) {
+	for pos := 0; pos < len(c.Nodes) && err == nil; pos++ {
+		var moves []Move
+		moves, err = MovesOf(m, c, pos)
+		all = append(all, moves...)
+	}
+	return all, err
 }
 
-// roundsFrom returns every combination of the nodes' moves, the last node's
-// varying fastest.
-func roundsFrom(m Machine, c Config) ([]Step, error) {
-	g := m.Traits().Graph
-	steps := []Step{nil}
-	for pos, s := range c.Nodes {
-		var inbox []Letter[Message]
-		for channel, end := g.Inbound(pos); channel < end; channel++ {
-			for _, msg := range c.Queues[channel] {
-				inbox = append(inbox, Letter[Message]{g.Channels()[channel].In, msg})
-			}
+// Movers returns the positions of the nodes that make some moves, each once.
+func Movers(moves []Move) (positions []int) {
+	for i := range moves {
+		positions = append(positions, moves[i].Pos)
+	}
+	return slices.Compact(positions)
+}
+
+// MaxWays is the most ways in which the nodes' moves may combine into one step.
+const MaxWays = 1 << 20
+
+// TooManyWays is the fault of a step that can go more than [MaxWays] ways.
+func TooManyWays() error {
+	return &Fault{"one step", fmt.Sprintf("can go more than %d ways: use fewer nodes or fewer choices", MaxWays)}
+}
+
+// Steps returns every step that is possible in c.
+func Steps(m Machine, c Config) (steps []Step, err error) {
+	t := m.Traits()
+	moves, err := Moves(m, c)
+	if err != nil {
+		return nil, err
+	}
+	if !t.Together() {
+		for i := range moves {
+			steps = append(steps, moves[i:i+1:i+1])
 		}
-		outcomes, err := m.Fire(pos, s, inbox)
-		if err != nil {
-			return nil, err
-		}
-		if len(outcomes) == 0 {
-			continue
-		}
-		if len(outcomes) > MaxRounds/len(steps) {
-			return nil, TooManyRounds()
-		}
+		return steps, nil
+	}
+	steps, enabled := []Step{nil}, Movers(moves)
+	for _, pos := range enabled {
 		var longer []Step
 		for _, step := range steps {
-			for _, o := range outcomes {
-				longer = append(longer, append(step, Move{pos, inbox, o, -1, 0}))
-				step = slices.Clip(step)
+			if t.Daemon == Distributed || t.Daemon == LocallyCentral {
+				longer = append(longer, step)
+			}
+			for _, move := range moves {
+				if move.Pos == pos {
+					longer = append(longer, append(slices.Clip(step), move))
+				}
+			}
+			if len(longer) > MaxWays {
+				return nil, TooManyWays()
 			}
 		}
 		steps = longer
 	}
-	if steps[0] == nil {
-		return nil, nil
-	}
-	return steps, nil
+	return slices.DeleteFunc(steps, func(step Step) bool { return !t.Allows(Movers(step), enabled) }), nil
 }
 
 // Apply changes c by one of its steps.

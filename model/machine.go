@@ -19,11 +19,12 @@ type Message string
 type Machine interface {
 	// Traits returns what is known of the machine without running it.
 	Traits() *Traits
-	// Init returns the first state of the node at a position.
+	// Init returns a first state of the node at a position; see [Starts] for the others.
 	Init(pos int) (Local, error)
 	// Fire returns everything that a node can do with an inbox, in a fixed
-	// order. Outside lock-step the inbox is empty, for spontaneous steps, or holds
-	// one message; then no outcome means that the node refuses it.
+	// order. In a [Protocol] the inbox is empty, for spontaneous steps, or holds one
+	// message; then no outcome means that the node refuses it. In a [Shared] it holds
+	// the neighbours' local states.
 	Fire(pos int, s Local, inbox []Letter[Message]) ([]Outcome, error)
 	// Inspect decodes a copy of a node's state.
 	Inspect(Local) Snapshot
@@ -42,7 +43,15 @@ type Traits struct {
 	Overtakes bool // a refused message does not block its link
 	Elects    bool // it has a Status
 	HasMaps   bool // a state or a message may hold a map
+
+	// These may be changed before the machine is first used.
+	Daemon   Daemon // set exactly if it is a [Shared]
+	Fairness Fairness
+	Starts   Starts
 }
+
+// Together reports whether a step can have moves of more than one node.
+func (t *Traits) Together() bool { return t.Lockstep || t.Daemon != "" && t.Daemon != Central }
 
 // Steps that fire none of the algorithm's rules have these in [Outcome.Rule].
 const (

@@ -44,6 +44,15 @@ func (s Self) PeerPos(l Link) int {
 	return far
 }
 
+// Back returns the label that the node at the far end of a link has for it.
+func (s Self) Back(l Link) Link {
+	channel, ok := s.graph.Outbound(s.Pos, l)
+	if !ok {
+		misuse("asks about link %d, but its links are %v", l, s.graph.Links(s.Pos))
+	}
+	return s.graph.Channels()[channel].In
+}
+
 // Weight returns the weight of a link's edge.
 func (s Self) Weight(l Link) int {
 	_, edge := s.across(l)

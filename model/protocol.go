@@ -2,7 +2,7 @@ package model
 
 import "github.com/recount/recount/topology"
 
-// A System is an algorithm that can be checked: a [Protocol] or a [Lockstep].
+// A System is an algorithm that can be checked: a [Protocol], a [Lockstep] or a [Shared].
 type System interface {
 	// Bind returns the algorithm running on a network.
 	Bind(topology.Graph) (Machine, error)

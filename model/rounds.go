@@ -28,12 +28,5 @@ func (l Lockstep[S, M]) Bind(g topology.Graph) (Machine, error) {
 
 func (m *rounds[S, M]) Fire(pos int, s Local, inbox []Letter[Message]) ([]Outcome, error) {
 	m.inbox = inbox
-	return m.enumerate(pos, s, func() bool {
-		rule, ok := m.pick(always, always)
-		if ok {
-			m.outcome.Rule = rule
-			m.fire(rule)
-		}
-		return ok
-	})
+	return m.enumerate(pos, s, m.fireAny)
 }

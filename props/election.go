@@ -15,7 +15,7 @@ func Election() []Property {
 
 // UniqueLeader ("unique-leader") claims that two nodes never lead at once.
 func UniqueLeader() Property {
-	return Property{name: "unique-leader", doc: "two nodes never lead at once", kind: invariant, bind: func(name string, m model.Machine) (*condition, error) {
+	return Property{name: "unique-leader", doc: "two nodes never lead at once", kind: invariant, bind: func(name string, m model.Machine) (*criterion, error) {
 		c, err := leading(name, m, func(nodes []At[bool], _ bool) string {
 			if leaders := who(m, nodes, func(leads bool) bool { return leads }); len(leaders) > 1 {
 				return list(leaders) + " lead at the same time"
@@ -23,18 +23,21 @@ func UniqueLeader() Property {
 			return ""
 		})
 		if err == nil { // only a node that stops leading can hide a second leader
-			c.view.Harmless = func(from, to string) bool { return from == viewValue+"\x00" && strings.HasPrefix(to, viewValue) }
+			c.view.Harmless = func(from, to string) bool { return from == follows && strings.HasPrefix(to, viewValue) }
 		}
 		return c, err
 	}}
 }
 
-// leading returns a condition on which nodes lead.
-func leading(name string, m model.Machine, met func([]At[bool], bool) string) (*condition, error) {
+// follows is the view of [leading] on a node that does not lead.
+const follows = viewValue + "\x00"
+
+// leading returns a criterion on which nodes lead.
+func leading(name string, m model.Machine, met func([]At[bool], bool) string) (*criterion, error) {
 	if err := elects(name, m); err != nil {
 		return nil, err
 	}
-	return newCondition(name, m, func(_ int, s model.Local) bool { return m.Status(s).Leads }, met)
+	return newCriterion(name, m, func(_ int, s model.Local) bool { return m.Status(s).Leads }, met)
 }
 
 // Termination ("termination") claims that every run ends, whatever the schedule.
@@ -86,9 +89,9 @@ func Agreement() Property {
 // NoLeftovers ("no-leftovers") claims that when a run ends, no message is in a
 // link or set aside.
 func NoLeftovers() Property {
-	return Property{name: "no-leftovers", doc: "no message remains at the end", kind: atEnd, bind: func(name string, m model.Machine) (*condition, error) {
+	return Property{name: "no-leftovers", doc: "no message remains at the end", kind: atEnd, bind: func(name string, m model.Machine) (*criterion, error) {
 		holds := func(_ int, s model.Local) bool { return len(m.Inspect(s).Aside) > 0 }
-		return newCondition(name, m, holds, func(nodes []At[bool], inFlight bool) string {
+		return newCriterion(name, m, holds, func(nodes []At[bool], inFlight bool) string {
 			if inFlight {
 				return "a message is still in a link"
 			}
@@ -101,11 +104,11 @@ func NoLeftovers() Property {
 }
 
 func ending(name, doc string, wrong func(model.Machine, []At[model.Status]) string) Property {
-	return Property{name: name, doc: doc, kind: atEnd, bind: func(name string, m model.Machine) (*condition, error) {
+	return Property{name: name, doc: doc, kind: atEnd, bind: func(name string, m model.Machine) (*criterion, error) {
 		if err := elects(name, m); err != nil {
 			return nil, err
 		}
-		return newCondition(name, m, func(_ int, s model.Local) model.Status { return m.Status(s) },
+		return newCriterion(name, m, func(_ int, s model.Local) model.Status { return m.Status(s) },
 			func(nodes []At[model.Status], _ bool) string { return wrong(m, nodes) })
 	}}
 }

@@ -7,17 +7,26 @@ import (
 
 	"github.com/recount/recount/counterexamples"
 	"github.com/recount/recount/explore"
+	"github.com/recount/recount/internal/words"
+	"github.com/recount/recount/model"
 )
 
-// A Measure is a quantity whose least and most over all runs can be found.
+// A Measure is a quantity whose least and most over all runs can be found. In a
+// [model.Shared] it counts up to the first legitimate configuration.
 type Measure string
 
 // The measures.
 const (
 	// Messages counts the messages sent.
 	Messages Measure = "messages"
-	// Steps counts the steps taken, which in lock-step are rounds.
+	// Steps counts the steps taken.
 	Steps Measure = "steps"
+	// Moves counts each node that moves in a step.
+	Moves Measure = "moves"
+	// Rounds counts rounds, the last one too if it is unfinished. In lock-step each step
+	// is one. In a [model.Shared] a round ends when each node that was enabled at its
+	// start has moved or been disabled.
+	Rounds Measure = "rounds"
 	// Time is the length of the longest causal chain of messages: each is sent by
 	// the receiver of the one before, after receiving it. It needs every run to end.
 	Time Measure = "time"
@@ -27,42 +36,79 @@ const (
 )
 
 // Measures returns all the measures.
-func Measures() []Measure { return []Measure{Messages, Steps, Time, Space} }
+func Measures() []Measure { return []Measure{Messages, Steps, Moves, Rounds, Time, Space} }
 
-func (m Measure) valid() error {
-	if !slices.Contains(Measures(), m) {
-		return fmt.Errorf("unknown measure %q: use %s, %s, %s or %s", m, Messages, Steps, Time, Space)
+// weights returns the measures that add up along a machine's runs.
+func weights(t *model.Traits) map[Measure]explore.Weight {
+	switch {
+	case t.Daemon != "":
+		return map[Measure]explore.Weight{Steps: explore.Steps, Moves: explore.Moves, Rounds: explore.Rounds}
+	case t.Lockstep:
+		return map[Measure]explore.Weight{Messages: explore.Messages, Steps: explore.Steps, Rounds: explore.Steps}
 	}
-	return nil
+	return map[Measure]explore.Weight{Messages: explore.Messages, Steps: explore.Steps, Moves: explore.Steps}
 }
 
-// costs adds up whatever the measures and the properties need, in one pass.
-func (c *checker) costs() (map[Measure]*explore.Costs, error) {
-	var measures []Measure
-	var weights []explore.Weight
-	if slices.Contains(c.Measures, Messages) || slices.ContainsFunc(c.Properties, func(p Property) bool { return p.kind == messageBound }) {
-		measures, weights = append(measures, Messages), append(weights, explore.Messages)
-	}
-	if slices.Contains(c.Measures, Steps) {
-		measures, weights = append(measures, Steps), append(weights, explore.Steps)
-	}
-	if len(weights) == 0 {
-		return nil, nil
-	}
-	all, err := c.graph.Costs(weights...)
-	costs := map[Measure]*explore.Costs{}
-	for i, cost := range all {
-		costs[measures[i]] = cost
-	}
-	return costs, err
+// MeasuresOf returns the measures that apply to a machine.
+func MeasuresOf(m model.Machine) []Measure {
+	return slices.DeleteFunc(Measures(), func(measure Measure) bool {
+		_, addsUp := weights(m.Traits())[measure]
+		return !addsUp && measure != Space && (measure != Time || m.Traits().Daemon != "")
+	})
 }
 
-func (c *checker) measure(costs map[Measure]*explore.Costs) error {
+func (m Measure) valid(machine model.Machine) error {
+	if slices.Contains(MeasuresOf(machine), m) {
+		return nil
+	}
+	problem, valid := "unknown measure %q: use %s", words.Or(MeasuresOf(machine), func(m Measure) string { return string(m) })
+	if slices.Contains(Measures(), m) {
+		problem = "the measure %q does not apply to this kind of algorithm: use %s"
+	}
+	return fmt.Errorf(problem, m, valid)
+}
+
+// wanted returns the weights that the measures and the properties need.
+func (c *checker) wanted() (wanted []explore.Weight) {
+	all := weights(c.machine.Traits())
+	for _, m := range c.Measures {
+		if w, ok := all[m]; ok {
+			wanted = append(wanted, w)
+		}
+	}
+	if slices.ContainsFunc(c.Properties, func(p Property) bool { return p.kind == messageBound }) {
+		wanted = append(wanted, explore.Messages)
+	}
+	slices.Sort(wanted)
+	return slices.Compact(wanted)
+}
+
+// costs adds up the wanted weights. After an error, it has those that were finished.
+func (c *checker) costs() (map[explore.Weight]*explore.Costs, error) {
+	wanted, costs := c.wanted(), map[explore.Weight]*explore.Costs{}
+	if c.until == nil && len(wanted) > 0 {
+		all, err := c.graph.Costs(wanted...)
+		for i, cost := range all {
+			costs[wanted[i]] = cost
+		}
+		return costs, err
+	}
+	for _, w := range wanted {
+		cost, err := c.engine.Until(&c.until.Region, w)
+		if err != nil {
+			return costs, err
+		}
+		costs[w] = cost
+	}
+	return costs, nil
+}
+
+func (c *checker) measure(costs map[explore.Weight]*explore.Costs) error {
 	for _, m := range c.Measures {
 		var err error
-		switch cost := costs[m]; {
+		switch cost := costs[weights(c.machine.Traits())[m]]; {
 		case m == Space:
-			counts := c.graph.LocalStates()
+			counts := c.engine.LocalStates()
 			width := func(n int) Amount { return Amount(bits.Len(uint(n - 1))) }
 			c.report.Measures[m] = Range{Min: width(slices.Min(counts)), Max: width(slices.Max(counts))}
 		case m == Time:
@@ -85,13 +131,13 @@ func (c *checker) measure(costs map[Measure]*explore.Costs) error {
 }
 
 // note puts a range into the report, with its runs if they are wanted.
-func (c *checker) note(m Measure, r Range, least, most func() (explore.Run, error)) (err error) {
-	tell := func(show func() (explore.Run, error), which string, amount Amount) (*counterexamples.Trace, error) {
+func (c *checker) note(m Measure, r Range, least, most func() (*model.Run, error)) (err error) {
+	tell := func(show func() (*model.Run, error), which string, amount Amount) (*counterexamples.Trace, error) {
 		run, err := show()
 		if err != nil {
 			return nil, err
 		}
-		told, err := Retell(c.machine, counterexamples.Record(c.machine, run.Steps, run.Loop))
+		told, err := Retell(c.machine, counterexamples.Record(c.machine, *run))
 		told.Summary = fmt.Sprintf("This run has the %s %s: %v.", which, m, amount)
 		return told, err
 	}

@@ -78,7 +78,7 @@ func measured(s *naive.Space, measures []props.Measure) map[props.Measure]props.
 		switch m {
 		case props.Messages:
 			least, most = s.Cost(model.Step.Sent)
-		case props.Steps:
+		case props.Steps, props.Moves, props.Rounds:
 			least, most = s.Cost(func(model.Step) int { return 1 })
 		case props.Time:
 			if s.Cyclic() {

@@ -3,6 +3,9 @@
 //   - [Election] is the five properties of a leader election.
 //   - [Invariant], [EachNode], [AtEnd] and [Sometimes] make properties of your own,
 //     and [MessageBound] limits the cost.
+//   - [Stabilizes] and [Silence] are self-stabilization. [Eventually], [LeadsTo],
+//     [EventuallyAlways], [AlwaysEventually] and [AlwaysReachable] are liveness.
+//     All are stated with a [Condition].
 //   - A [Measure] is a quantity whose extremes over all runs are wanted.
 //
 // Programs check them with recount.Check, which calls [Check].
@@ -13,7 +16,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/recount/recount/explore"
 	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/state"
@@ -21,10 +23,12 @@ import (
 
 // A Property is a named claim about all the runs of an algorithm.
 type Property struct {
-	name, doc string
-	kind      kind
-	bind      func(name string, m model.Machine) (*condition, error) // unless it is about cycles or costs
-	bound     int
+	name, doc  string
+	kind       kind
+	bind       func(name string, m model.Machine) (*criterion, error) // unless it is about cycles or costs
+	bound      int
+	temporal   *temporal
+	legitimacy *Condition
 }
 
 type kind int
@@ -35,6 +39,7 @@ const (
 	sometimes
 	termination
 	messageBound
+	liveness
 )
 
 // Name returns the property's name.
@@ -80,8 +85,8 @@ func Sometimes[S, V any](name string, view func(S) V, ok func(nodes []At[V]) boo
 // EachNode claims that ok holds of every state that any node can reach. It is an
 // [Invariant] that costs the reductions nothing.
 func EachNode[S any](name string, ok func(self model.Self, s S) bool) Property {
-	return Property{name: name, kind: invariant, bind: func(name string, m model.Machine) (*condition, error) {
-		c, err := newCondition(name, m, typed(m, ok), func(nodes []At[bool], _ bool) string {
+	return Property{name: name, kind: invariant, bind: func(name string, m model.Machine) (*criterion, error) {
+		c, err := newCriterion(name, m, typed(m, ok), func(nodes []At[bool], _ bool) string {
 			if bad := who(m, nodes, func(fine bool) bool { return !fine }); len(bad) > 0 {
 				return "it is false of " + list(bad)
 			}
@@ -119,13 +124,13 @@ func wants[S any](name string, m model.Machine) error {
 	return nil
 }
 
-// custom returns the condition that a user's ok gives the sought answer.
-func custom[S, V any](view func(model.Self, S) V, ok func([]At[V]) bool, sought bool) func(string, model.Machine) (*condition, error) {
-	return func(name string, m model.Machine) (*condition, error) {
+// custom returns the criterion that a user's ok gives the sought answer.
+func custom[S, V any](view func(model.Self, S) V, ok func([]At[V]) bool, sought bool) func(string, model.Machine) (*criterion, error) {
+	return func(name string, m model.Machine) (*criterion, error) {
 		if err := wants[S](name, m); err != nil {
 			return nil, err
 		}
-		return newCondition(name, m, typed(m, view), func(nodes []At[V], _ bool) string {
+		return newCriterion(name, m, typed(m, view), func(nodes []At[V], _ bool) string {
 			if ok(nodes) != sought {
 				return ""
 			}
@@ -136,92 +141,4 @@ func custom[S, V any](view func(model.Self, S) V, ok func([]At[V]) bool, sought 
 			return fmt.Sprintf("it is %t where %s", sought, strings.Join(seen, ", "))
 		})
 	}
-}
-
-// A condition is a kind of configuration that a property looks for.
-type condition struct {
-	view *explore.View
-	// met says in words how the views meet the condition, or "" if they do not.
-	// Its error is a fault in the property's code.
-	met func(views []string, inFlight bool) (string, error)
-}
-
-// An encoded view starts with one of these.
-const (
-	viewValue = "v"
-	viewFault = "!" // followed by the problem
-)
-
-func newCondition[V any](name string, m model.Machine, view func(int, model.Local) V, met func([]At[V], bool) string) (*condition, error) {
-	codec, err := state.NewCodec[V]("view")
-	if err != nil {
-		return nil, fmt.Errorf("property %q: %w", name, err)
-	}
-	var buffer []byte
-	var value V
-	of := func(pos int, s model.Local) (text string) {
-		defer func() {
-			if p := recover(); p != nil {
-				text = viewFault + model.Recovered("", p).Problem
-			}
-		}()
-		value = view(pos, s)
-		if buffer, err = codec.Append(append(buffer[:0], viewValue...), &value); err != nil {
-			return viewFault + "returns what is not data: " + err.Error()
-		}
-		return string(buffer)
-	}
-	return &condition{&explore.View{Of: of}, func(views []string, inFlight bool) (how string, err error) {
-		defer func() {
-			if p := recover(); p != nil {
-				err = model.Recovered(fmt.Sprintf("property %q", name), p)
-			}
-		}()
-		g := &m.Traits().Graph
-		nodes := make([]At[V], len(views))
-		for pos, text := range views {
-			if problem, failed := strings.CutPrefix(text, viewFault); failed {
-				return "", &model.Fault{Culprit: fmt.Sprintf("what property %q asks of node %s", name, g.Name(pos)), Problem: problem}
-			}
-			nodes[pos].Self = model.SelfAt(g, pos)
-			codec.Decode(text[len(viewValue):], &nodes[pos].V)
-		}
-		return met(nodes, inFlight), nil
-	}}, nil
-}
-
-// goal returns the states that meet the condition, or in which it is faulty.
-func (c *condition) goal(atEnd bool) explore.Goal {
-	return explore.Goal{View: c.view, AtEnd: atEnd, Reached: func(views []string, inFlight bool) bool {
-		how, err := c.met(views, inFlight)
-		return how != "" || err != nil
-	}}
-}
-
-// in is met for a configuration of the plain interpreter.
-func (c *condition) in(config model.Config) (string, error) {
-	views := make([]string, len(config.Nodes))
-	for pos, s := range config.Nodes {
-		views[pos] = c.view.Of(pos, s)
-	}
-	return c.met(views, config.InFlight())
-}
-
-// who returns the names of the nodes whose views pass a test.
-func who[V any](m model.Machine, nodes []At[V], test func(V) bool) (names []string) {
-	for _, n := range nodes {
-		if test(n.V) {
-			names = append(names, m.Traits().Graph.Name(n.Pos))
-		}
-	}
-	return names
-}
-
-// list returns "node 1", or "nodes 1, 2 and 3".
-func list(names []string) string {
-	last := len(names) - 1
-	if last == 0 {
-		return "node " + names[0]
-	}
-	return "nodes " + strings.Join(names[:last], ", ") + " and " + names[last]
 }

@@ -66,7 +66,7 @@ func randomTrials(t *testing.T, cases int, run func(trial, *rand.Rand)) {
 		asked := []int{1, 1, 2, 3, 10}[dice.IntN(5)]
 		all := append(election(m), custom(m, recipe, dice)...)
 		dice.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-		measures := slices.DeleteFunc(props.Measures(), func(m props.Measure) bool {
+		measures := slices.DeleteFunc(props.MeasuresOf(m), func(m props.Measure) bool {
 			return dice.IntN(3) > 0 || m == props.Time && len(space.States) > 200
 		})
 		run(trial{tester: t, space: space, claims: all[:asked], measures: measures, seen: seen}, dice)

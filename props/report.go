@@ -3,6 +3,7 @@ package props
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"strconv"
 
 	"github.com/recount/recount/counterexamples"
@@ -32,11 +33,15 @@ type Report struct {
 	// Limit is the kind of [explore.Limit] behind Reason, if there is one.
 	Limit string `json:"limit,omitempty"`
 
+	// Engine is "explicit" if states were visited one by one, or "diagrams".
+	Engine string `json:"engine"`
+	// Starts is how many there were, if the algorithm can have more than one.
+	Starts *big.Int `json:"starts,omitempty"`
 	// States, Transitions and Depth are those of the last pass over the states.
 	// Depth is the number of breadth-first levels that were searched in full.
-	States      int   `json:"states"`
-	Transitions int64 `json:"transitions"`
-	Depth       int   `json:"depth"`
+	States      *big.Int `json:"states"`
+	Transitions *big.Int `json:"transitions"`
+	Depth       int      `json:"depth"`
 	// Complete says that no reachable state was left out. Winners and NeverFired
 	// are empty without it.
 	Complete bool `json:"complete"`

@@ -85,8 +85,8 @@ func (c *checker) measureTime() error {
 	}
 	r := Range{Min: Unbounded}
 	g.Ends(view, func(views []string) { r.Min, r.Max = min(r.Min, chain(views)), max(r.Max, chain(views)) })
-	runOf := func(time Amount) func() (explore.Run, error) {
-		return func() (explore.Run, error) {
+	runOf := func(time Amount) func() (*model.Run, error) {
+		return func() (*model.Run, error) {
 			return g.RunToEnd(view, func(views []string) bool { return chain(views) == time })
 		}
 	}

@@ -122,7 +122,7 @@ func TestTrapsForReductions(t *testing.T) {
 			}
 			trial.claims = claims[i : i+1]
 			trial.everyPath(2)
-			trial.claims, trial.measures = claims, props.Measures()
+			trial.claims, trial.measures = claims, props.MeasuresOf(trial.space.Machine)
 			trial.everyPath(8)
 		})
 	}

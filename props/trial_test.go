@@ -124,11 +124,11 @@ func (t trial) compare(opts explore.Options, r props.Report) {
 		}
 	}
 	if opts.Unreduced {
-		same(t, opts, "states", len(s.States), r.States)
-		same(t, opts, "transitions", s.Transitions(), r.Transitions)
+		same(t, opts, "states", int64(len(s.States)), r.States.Int64())
+		same(t, opts, "transitions", s.Transitions(), r.Transitions.Int64())
 	}
 	for _, reduction := range r.Reductions {
-		if reduction.Used && r.States < len(s.States) {
+		if reduction.Used && r.States.Int64() < int64(len(s.States)) {
 			t.seen[reduction.Name]++
 			if s.Machine.Traits().Overtakes {
 				t.seen[reduction.Name+" with overtaking"]++

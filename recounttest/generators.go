@@ -5,6 +5,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/recount/recount"
+	"github.com/recount/recount/model"
 	"github.com/recount/recount/topology"
 )
 
@@ -94,5 +96,24 @@ func AnyInitiators(networks Networks) Networks {
 func AnyRoot(networks Networks) Networks {
 	return labelled(networks, func(t *rapid.T, g topology.Graph) topology.Graph {
 		return g.WithInitiators(rapid.SampledFrom(g.IDs()).Draw(t, "root"))
+	})
+}
+
+// Configurations draws any combination of the domains of a [model.Shared] on a
+// network, for [recount.From]. It shrinks toward the domains' first states. Pass
+// the options that change the domains.
+func Configurations(system model.System, g topology.Graph, options ...recount.Option) *rapid.Generator[[]int] {
+	m, err := recount.Bind(system, g, options...)
+	return rapid.Custom(func(t *rapid.T) (start []int) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if m.Traits().Starts.Domains == nil {
+			t.Fatal("the algorithm has only one start: draw configurations for a model.Shared")
+		}
+		for pos, domain := range m.Traits().Starts.Domains {
+			start = append(start, rapid.IntRange(0, len(domain)-1).Draw(t, "node "+g.Name(pos)))
+		}
+		return start
 	})
 }

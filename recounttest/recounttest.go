@@ -5,7 +5,7 @@
 //   - [Violates] fails it unless a property is violated.
 //   - [Replay] turns a saved counterexample into a regression test.
 //   - [Rings], [Connected] and the other generators draw networks for rapid, and
-//     shrink them toward the smallest that fails.
+//     shrink them toward the smallest that fails. [Configurations] draws starts.
 package recounttest
 
 import (
@@ -82,7 +82,10 @@ func Replay(t TB, system model.System, path string, options ...recount.Option) {
 	}
 	told, violated, err := recount.Replay(system, saved, options...)
 	if _, impossible := errors.AsType[*counterexamples.ImpossibleError](err); impossible && saved.Property != "" {
-		options = append([]recount.Option{recount.Only(saved.Property), recount.Variant(saved.Instance.Variant)}, options...)
+		options = append([]recount.Option{
+			recount.Only(saved.Property),
+			recount.Variant(saved.Instance.Variant), recount.Daemon(saved.Instance.Daemon), recount.Fairness(saved.Instance.Fairness),
+		}, options...)
 		for name, value := range saved.Instance.Set {
 			options = append(options, recount.Set(name, value))
 		}

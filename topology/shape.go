@@ -20,6 +20,14 @@ var (
 	// TwoWayRing has the links 0 and 1 at each node. Only a [BiRing] promises
 	// that they point the same way everywhere.
 	TwoWayRing = Shape{"a two-way ring", "biring:4", func(g Graph) bool { return g.twoWay() && g.regular(2) }}
+	// OrientedRing is a two-way ring whose nodes are in the order of their positions.
+	OrientedRing = Shape{"a two-way ring, with its nodes in order", "biring:5", func(g Graph) bool { return TwoWayRing.Admits(g) && g.inOrder() }}
+	// DirectedRing has a predecessor for each node: it is a [OneWayRing] or an [OrientedRing].
+	DirectedRing = Shape{"a ring", "ring:5", func(g Graph) bool { return OneWayRing.Admits(g) || OrientedRing.Admits(g) }}
+	// Line is a two-way path whose nodes are in the order of their positions.
+	Line = Shape{"a path of two or more nodes", "path:5", func(g Graph) bool {
+		return Tree.Admits(g) && !slices.ContainsFunc(g.edges, func(e Edge) bool { return e.B != e.A+1 })
+	}}
 	// TwoWay is any network whose links all work both ways.
 	TwoWay = Shape{"two or more nodes and two-way links", "biring:4", Graph.twoWay}
 	// Tree is a two-way network without cycles.
@@ -42,6 +50,10 @@ var (
 )
 
 func (g Graph) twoWay() bool { return g.N() > 1 && len(g.channels) == 2*len(g.edges) }
+
+func (g Graph) inOrder() bool {
+	return !slices.ContainsFunc(g.edges, func(e Edge) bool { return e.B != e.A+1 && e.B-e.A != g.N()-1 })
+}
 
 func (g Graph) regular(degree int) bool {
 	for p, links := range g.links {

@@ -25,7 +25,7 @@ var mutants = []mutant{
 	{"... through idle nodes too", "explore/persistent.go", "p.members = append(p.members, sender)", "if n.state == now { p.members = append(p.members, sender) }"},
 	{"... and the senders of links that can be overtaken", "explore/persistent.go", "x.overtakes && p.taking[c] != now", "false"},
 	{"one of its steps hides nothing from a property", "explore/persistent.go", " && p.nodes[seed].harmless {", " {"},
-	{"a leader that resigns is visible", "props/election.go", `from == viewValue+"\x00" && `, ""},
+	{"a leader that resigns is visible", "props/election.go", "from == follows && ", ""},
 	{"a cycle voids the reductions", "explore/passes.go", "s.endless, err = g.Cyclic()", "_, err = g.Cyclic()"},
 	{"a message is dead only if it stays dead", "explore/quotient.go", "if alive[earlier] == 0 {", "if false {"},
 	{"a refusal is not a no-op", "explore/quotient.go", "return len(rules) > 0 &&", "return (len(rules) > 0 || p.count == 0) &&"},
@@ -42,7 +42,7 @@ var mutants = []mutant{
 	{"a new message voids the merging", "explore/quotient.go", "r.tainted = r.tainted || r.receiver(s).inputOf[s] == 0", ""},
 	{"a step is skipped only for one that shares no link", "explore/expand.go", " && b.channels&x.after.channels == 0", ""},
 	{"... and only in one direction", "explore/expand.go", "b.node < x.after.node", "b.node != x.after.node"},
-	{"... and only while every step is taken", "explore/search.go", "!w.reducing && !w.lockstep", "!w.lockstep"},
+	{"... and only while every step is taken", "explore/search.go", "!w.reducing && g.scopes", "g.scopes"},
 	{"tables prove termination only if loops consume", "explore/cycles.go", "ends = false", ""},
 	{"... and no message brings itself about", "explore/cycles.go", "return ends && (len(order) == 0 || int(slices.Max(order)) == len(order))", "_ = order; return ends"},
 }

@@ -47,19 +47,25 @@ func key(c model.Config) string {
 
 // Explore returns a machine's state space.
 func Explore(m model.Machine, limit int) (*Space, error) {
-	start, err := model.Start(m)
-	s := &Space{m, []State{{Config: start}}, err}
-	number := map[string]int{key(start): 0}
+	s, number := &Space{Machine: m}, map[string]int{}
+	add := func(c model.Config, depth int) int {
+		text := key(c)
+		if _, seen := number[text]; !seen {
+			number[text], s.States = len(s.States), append(s.States, State{Config: c, Depth: depth})
+		}
+		return number[text]
+	}
+	for start := range m.Traits().Starts.All() {
+		var c model.Config
+		c, s.Fault = model.Start(m, start)
+		add(c, 0)
+	}
 	for i := 0; i < len(s.States) && s.Fault == nil; i++ {
 		s.States[i].Steps, s.Fault = model.Steps(m, s.States[i].Config)
 		for _, step := range s.States[i].Steps {
 			next := s.States[i].Clone()
 			next.Apply(m, step)
-			j, seen := number[key(next)]
-			if !seen {
-				j, number[key(next)] = len(s.States), len(s.States)
-				s.States = append(s.States, State{Config: next, Depth: s.States[i].Depth + 1})
-			}
+			j := add(next, s.States[i].Depth+1)
 			s.States[i].Next = append(s.States[i].Next, j)
 		}
 		if len(s.States) > limit {

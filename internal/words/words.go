@@ -4,6 +4,7 @@ package words
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"strings"
 	"text/tabwriter"
 
@@ -30,6 +31,17 @@ func Count[N int | int64](n N, noun string) string {
 		noun += "s"
 	}
 	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// Big returns a number with its thousands set apart.
+func Big(n *big.Int) string { return humanize.BigComma(new(big.Int).Set(n)) }
+
+// CountBig is [Count] for a number of any size.
+func CountBig(n *big.Int, noun string) string {
+	if n.IsInt64() {
+		return Count(n.Int64(), noun)
+	}
+	return Big(n) + " " + noun + "s"
 }
 
 // A Table aligns indented rows of text.

@@ -1,0 +1,143 @@
+package explore
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/recount/recount/internal/words"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/state"
+)
+
+const (
+	// maxCells is the most neighbourhoods, of all nodes together, that are tabulated.
+	maxCells = 1 << 27
+	// maxStarts is the most configurations that a search starts from one by one.
+	maxStarts = 1<<31 - 1
+)
+
+// A dense numbering is for when every configuration is a start, and no rule leaves
+// the domains. A state's number is its local states read as digits, in the order of
+// [model.Starts.All], and its key is that number. No visited set is needed.
+type dense struct {
+	sizes, strides []uint32
+	states         int
+}
+
+func newDense(domains [][]model.Local) *dense {
+	d := &dense{sizes: make([]uint32, len(domains)), strides: make([]uint32, len(domains)), states: 1}
+	for p := len(domains) - 1; p >= 0; p-- {
+		d.sizes[p], d.strides[p] = uint32(len(domains[p])), uint32(d.states)
+		d.states *= len(domains[p])
+	}
+	return d
+}
+
+func (d *dense) unpack(number uint32, values []uint32) {
+	for p := len(d.sizes) - 1; p >= 0; p-- {
+		number, values[p] = number/d.sizes[p], number%d.sizes[p]
+	}
+}
+
+// tooManyStarts is the limit for an instance that neither engine can take.
+func tooManyStarts(why string) *Limit {
+	return &Limit{"max-states", why + ": use fewer nodes or states, or a sample of the starts"}
+}
+
+// tabulate runs every node's rules in every neighbourhood that the domains allow,
+// with the domains' own numbers for the local states. It returns false if a rule
+// leaves the domains, or is faulty; then fault is a start in which it is.
+func (t *tables) tabulate(proceed func(more int64) error) (closed bool, fault []int, err error) {
+	domains, total := t.machine.Traits().Starts.Domains, 0.0
+	for p := range t.scopes {
+		cells := 1.0
+		for _, field := range t.scopes[p].fields {
+			t.scopes[p].strides = append(t.scopes[p].strides, uint32(min(cells, math.MaxUint32)))
+			cells *= float64(len(domains[field]))
+		}
+		if total += cells; total > maxCells {
+			return false, nil, tooManyStarts(fmt.Sprintf("the nodes can have more than %d different neighbourhoods", maxCells))
+		}
+	}
+	if err := proceed(4 * int64(total)); err != nil {
+		return false, nil, err
+	}
+	for p, domain := range domains {
+		for _, s := range domain {
+			t.local(uint32(p), s)
+		}
+	}
+	values := make([]uint32, len(domains))
+	for p := range t.scopes {
+		s := &t.scopes[p]
+		for more := true; more; {
+			s.cells = append(state.Room(s.cells, 1), t.fireIn(uint32(p), values))
+			if len(t.faults) > 0 {
+				for _, value := range values {
+					fault = append(fault, int(value))
+				}
+				return false, fault, nil
+			}
+			if len(t.nodes[p].locals) > len(domains[p]) {
+				return false, nil, nil
+			}
+			if len(s.cells)%1024 == 0 {
+				if err := proceed(footprint(s.cells)); err != nil {
+					return false, nil, err
+				}
+			}
+			more = false
+			for _, field := range s.fields {
+				values[field] = (values[field] + 1) % uint32(len(domains[field]))
+				if more = values[field] > 0; more {
+					break
+				}
+			}
+		}
+		t.rows += s.bytes()
+	}
+	return true, nil, nil
+}
+
+// fromEverywhere returns a graph that holds every configuration of the domains as
+// a start, or a start in which a rule is faulty.
+func (s *searcher) fromEverywhere() (*Graph, error) {
+	starts := &s.machine.Traits().Starts
+	if n := starts.Len(); !n.IsInt64() || n.Int64() > maxStarts {
+		return nil, tooManyStarts(fmt.Sprintf("there are %s configurations, and only %d can be visited one by one", words.Big(n), maxStarts))
+	}
+	t := s.tables(s.query.Goals, nil)
+	g := emptyGraph(s.ctx, t, s.opts)
+	closed, fault, err := t.tabulate(func(more int64) error { return g.proceed("tabulating", more) })
+	if closed {
+		t.dense, t.layout = newDense(starts.Domains), &state.Layout{Words: state.MinWords}
+		g.bounds[1], g.backward = uint32(t.dense.states), true
+		return g, nil
+	}
+	if g.Close(); err != nil {
+		return nil, err
+	}
+	if fault != nil {
+		s.starts = s.configs(slices.Values([][]int{fault}))
+	}
+	return s.graph(s.query.Goals, nil), nil
+}
+
+// appendTargets appends the states that one has a step to.
+func (g *Graph) appendTargets(out []uint32, s uint32) []uint32 {
+	w := g.workers[0]
+	if g.dense == nil || w.together {
+		g.edgesOf(w, 1, func(int) uint32 { return s }, func(e edge) { out = append(out, e.to) })
+		return out
+	}
+	g.dense.unpack(s, w.values)
+	for p := range g.scopes {
+		scope := &g.scopes[p]
+		e := g.situations[scope.cells[scope.cell(w.values)]].entry
+		for move := e.A; move < e.A+e.B; move++ {
+			out = append(out, s+(g.outcomes[move].next-w.values[p])*g.dense.strides[p])
+		}
+	}
+	return out
+}

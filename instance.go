@@ -1,0 +1,144 @@
+package recount
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/internal/words"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/props"
+	"github.com/recount/recount/topology"
+)
+
+// An instance is an algorithm ready to be checked.
+type instance struct {
+	counterexamples.Instance
+	machine           model.Machine
+	claims, onRequest []props.Property
+}
+
+func (c config) instantiate(a Algorithm, g topology.Graph) (in instance, err error) {
+	if err := cmp.Or(c.err, g.Err(), a.admits(c.variant, c.set)); err != nil {
+		return in, err
+	}
+	if g, err = a.fit(g); err != nil {
+		return in, err
+	}
+	spec, err := a.build(g, Settings{cmp.Or(c.variant, Working), c.set})
+	if err != nil {
+		return in, err
+	}
+	if in.machine, err = spec.System.Bind(g); err != nil {
+		return in, err
+	}
+	traits := in.machine.Traits()
+	if err := c.schedule(a, traits); err != nil {
+		return in, err
+	}
+	if spec.Claims == nil && traits.Elects && traits.Daemon == "" {
+		spec.Claims = props.Election()
+	}
+	in.claims, in.onRequest = slices.Concat(spec.Claims, c.plan.Properties), spec.OnRequest
+	in.Instance = counterexamples.Instance{Description: g.Describe()}
+	in.Setup = counterexamples.Setup{Algorithm: a.Name, Set: c.set, Daemon: traits.Daemon, Sample: c.sample, Seed: c.seed}
+	if traits.Fairness != model.Unfair {
+		in.Fairness = traits.Fairness
+	}
+	if c.variant != Working {
+		in.Variant = c.variant
+	}
+	return in, nil
+}
+
+// schedule sets how a machine starts and is scheduled, and refuses what does not apply to it.
+func (c config) schedule(a Algorithm, t *model.Traits) error {
+	chosen := len(t.Graph.Initiators()) > 0 && !a.Rooted
+	switch {
+	case chosen && t.Lockstep:
+		return fmt.Errorf("%s runs in lock-step, where all nodes start together: leave out the initiators", a.title())
+	case chosen && t.Daemon != "":
+		return fmt.Errorf("the nodes of %s read their neighbours and never sleep: leave out the initiators", a.title())
+	case c.daemon != "" && t.Daemon == "":
+		return fmt.Errorf("%s passes messages, so it has no daemon: leave that out", a.title())
+	case c.daemon != "" && !slices.Contains(model.Daemons(), c.daemon):
+		return fmt.Errorf("unknown daemon %q: use %s", c.daemon, words.Or(model.Daemons(), func(d model.Daemon) string { return string(d) }))
+	case c.fairness != "" && !slices.Contains(model.Fairnesses(), c.fairness):
+		return fmt.Errorf("unknown fairness %q: use none, weak or strong", c.fairness)
+	}
+	t.Daemon, t.Fairness = cmp.Or(c.daemon, t.Daemon), cmp.Or(c.fairness, t.Fairness)
+	if c.starts != nil {
+		if err := t.Starts.Only(c.starts...); err != nil {
+			return err
+		}
+	}
+	if c.sample > 0 {
+		return t.Starts.Sample(c.sample, c.seed)
+	}
+	return nil
+}
+
+func (a Algorithm) build(g topology.Graph, s Settings) (spec Spec, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = model.Recovered("Build of "+a.title(), p)
+		}
+	}()
+	if a.Build != nil {
+		spec, err = a.Build(g, s)
+	}
+	if err == nil && spec.System == nil {
+		err = fmt.Errorf("%s has no rules: it needs a Build that returns a System", a.title())
+	}
+	return spec, err
+}
+
+// admits checks a variant and parameters.
+func (a Algorithm) admits(variant string, set map[string]string) error {
+	if variant != "" && variant != Working && !slices.ContainsFunc(a.Variants, func(v Version) bool { return v.Name == variant }) {
+		all := append([]Version{{Name: Working}}, a.Variants...)
+		return fmt.Errorf("%s has no variant %q: use %s", a.title(), variant, words.Or(all, func(v Version) string { return v.Name }))
+	}
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		i := slices.IndexFunc(a.Params, func(p Parameter) bool { return p.Info().Name == name })
+		switch {
+		case len(a.Params) == 0:
+			return fmt.Errorf("%s has no parameters: leave out %q", a.title(), name)
+		case i < 0:
+			return fmt.Errorf("%s has no parameter %q: use %s", a.title(), name, words.Or(a.Params, func(p Parameter) string { return p.Info().Name }))
+		case !a.Params[i].accepts(set[name]):
+			return fmt.Errorf("%s cannot be %q: use %s", name, set[name], a.Params[i].Info().Values)
+		}
+	}
+	return nil
+}
+
+// fit checks a network, and gives it a root if it needs one.
+func (a Algorithm) fit(g topology.Graph) (topology.Graph, error) {
+	if a.Needs.Admits != nil && !a.Needs.Admits(g) {
+		return g, fmt.Errorf("%s needs %s: try -t %s", a.title(), a.Needs.Name, a.example())
+	}
+	if a.Rooted && len(g.Initiators()) == 0 {
+		return g.WithInitiators(g.ID(0)), nil
+	}
+	if a.Rooted && len(g.Initiators()) > 1 {
+		return g, fmt.Errorf("%s has exactly one initiator: try --initiators %d", a.title(), g.ID(0))
+	}
+	return g, nil
+}
+
+// choose returns the properties with these names, or the claims if there are none.
+func (in instance) choose(only []string) (chosen []props.Property, err error) {
+	if len(only) == 0 {
+		return in.claims, nil
+	}
+	all := slices.Concat(in.claims, in.onRequest)
+	for _, name := range only {
+		if !slices.ContainsFunc(all, func(p props.Property) bool { return p.Name() == name }) {
+			return nil, fmt.Errorf("there is no property %q: use %s", name, words.Or(all, props.Property.Name))
+		}
+	}
+	return slices.DeleteFunc(all, func(p props.Property) bool { return !slices.Contains(only, p.Name()) }), nil
+}

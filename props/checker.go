@@ -1,0 +1,261 @@
+package props
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/recount/recount/counterexamples"
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/internal/words"
+	"github.com/recount/recount/model"
+)
+
+// A checker asks an engine about a machine, and writes a report.
+type checker struct {
+	Plan
+	ctx     context.Context
+	machine model.Machine
+
+	bound   []binding // by property
+	regions []*region
+	hazards []hazard
+	until   *region    // where measures stop counting; nil for the end of a run
+	leaders *criterion // notes the winners; nil if the algorithm elects nobody
+	winners map[int]bool
+
+	engine engine
+	graph  *explore.Graph // the engine, unless that is diagrams
+	report Report
+
+	watched   *explore.Graph // the pass under way
+	lookAgain int            // at how many of its states to look for a cycle
+}
+
+// check tries diagrams if they can answer everything, and else or after that a search.
+func (c *checker) check() (Report, error) {
+	q, err := c.query()
+	if err != nil {
+		return Report{}, err
+	}
+	var first Report
+	if !slices.ContainsFunc(c.Properties, func(p Property) bool { return p.temporal == nil || p.temporal.inEither == nil }) {
+		if err = c.withDiagrams(q); err != nil || c.report.Limit == "" && c.engine != nil || c.report.Limit != "" && c.ctx.Err() != nil {
+			return c.report, err
+		}
+		first = c.report
+	}
+	err = c.withGraph(q)
+	if c.graph == nil && first.Limit != "" { // it is too large to search
+		if first.Reason != c.report.Reason {
+			first.Reason += "; " + c.report.Reason
+		}
+		return first, err
+	}
+	return c.report, err
+}
+
+func (c *checker) begin(engine string) {
+	c.report = Report{
+		Verdict: Holds, Engine: engine, States: new(big.Int), Transitions: new(big.Int),
+		Winners: []int{}, Properties: []Finding{}, Measures: map[Measure]Range{}, NeverFired: []string{},
+	}
+	if t := c.machine.Traits(); t.Daemon != "" {
+		c.report.Starts = t.Starts.Len()
+	}
+}
+
+func (c *checker) withDiagrams(q explore.Query) error {
+	c.begin("diagrams")
+	d, err := explore.NewDiagrams(c.ctx, c.machine, q, c.Options)
+	if d == nil {
+		return cmp.Or(c.cutShort(err), c.conclude())
+	}
+	defer d.Close()
+	c.engine, c.report.States, c.report.Transitions, c.report.Complete = d, d.States(), d.Transitions(), true
+	for pos := 0; c.leaders != nil && pos < c.machine.Traits().Graph.N(); pos++ {
+		for _, view := range d.AtEnds(c.leaders.view, pos) {
+			views := slices.Repeat([]string{follows}, c.machine.Traits().Graph.N())
+			views[pos] = view
+			if _, err := c.leaders.met(views, false); err != nil {
+				return err
+			}
+		}
+	}
+	return c.conclude()
+}
+
+func (c *checker) withGraph(q explore.Query) error {
+	c.begin("explicit")
+	g, err := explore.Search(c.ctx, c.machine, q, c.Options)
+	if err = c.cutShort(err); err != nil {
+		return err
+	} else if g == nil {
+		return c.conclude()
+	}
+	defer g.Close()
+	r := &c.report
+	c.engine, c.graph = g, g
+	r.States, r.Transitions, r.Depth = big.NewInt(int64(g.States())), big.NewInt(g.Transitions()), g.Depth()
+	r.Complete, r.Reductions = g.Complete(), g.Reductions()
+	if limit := g.Limit(); limit != nil {
+		if r.Reason, r.Limit = limit.Detail, limit.Kind; limit.Kind != "interrupt" {
+			r.Reason += "; " + g.Widest()
+		}
+	}
+	for _, h := range c.hazards {
+		if _, reached := g.Reached(h.goal); reached {
+			run, _ := g.RunTo(h.goal) // impure code may cut it short, which is a fault too
+			told, end, _ := counterexamples.Replay(c.machine, counterexamples.Record(c.machine, *run), nil)
+			_, fault := h.in(end.Config)
+			return &ModelError{cmp.Or(fault, unrepeatable("a condition")), told}
+		}
+	}
+	if c.leaders != nil && r.Complete {
+		g.Ends(c.leaders.view, func(views []string) {
+			if err == nil {
+				_, err = c.leaders.met(views, false)
+			}
+		})
+	}
+	return cmp.Or(c.conclude(), err)
+}
+
+// cutShort notes an error that is a limit, and returns any other.
+func (c *checker) cutShort(err error) error {
+	limit, ok := errors.AsType[*explore.Limit](err)
+	if !ok {
+		return err
+	}
+	if c.report.Limit == "" {
+		c.report.Reason, c.report.Limit = limit.Detail, limit.Kind
+	}
+	return nil
+}
+
+func (c *checker) conclude() (err error) {
+	r := &c.report
+	var costs map[explore.Weight]*explore.Costs
+	for i, p := range c.Properties {
+		if p.kind == messageBound && r.Complete && costs == nil {
+			if costs, err = c.costs(); c.cutShort(err) != nil {
+				return err
+			}
+		}
+		f, err := c.find(p, c.bound[i], costs[explore.Messages])
+		if err != nil {
+			return err
+		}
+		if r.Properties = append(r.Properties, f); f.Verdict == Violated {
+			r.Verdict = Violated
+		}
+	}
+	if c.graph != nil {
+		if run, fault := c.graph.Fault(); fault != nil && r.Verdict == Violated {
+			r.Reason = "the search stopped because " + fault.Error()
+		} else if fault != nil {
+			told, _, _ := counterexamples.Replay(c.machine, counterexamples.Record(c.machine, *run), nil)
+			return &ModelError{fault, told}
+		}
+	}
+	if r.Complete && costs == nil {
+		if costs, err = c.costs(); c.cutShort(err) != nil {
+			return err
+		}
+	}
+	if r.Complete {
+		if err := c.measure(costs); err != nil {
+			return err
+		}
+	}
+	if n := c.machine.Traits().Starts.Sampled; n > 0 && r.Complete {
+		r.Complete, r.Reason = false, cmp.Or(r.Reason, "this covers only a sample of "+words.Count(n, "start"))
+	}
+	if r.Complete {
+		c.survey()
+	} else if r.Reason == "" {
+		r.Reason = "the search stopped at a violation"
+	}
+	if r.Reason != "" && r.Verdict == Holds {
+		r.Verdict = Inconclusive
+	}
+	return nil
+}
+
+// survey notes the winners, and the rules that never fired.
+func (c *checker) survey() {
+	for i, rule := range c.machine.Traits().Rules {
+		if !c.engine.Fired(i) {
+			c.report.NeverFired = append(c.report.NeverFired, rule)
+		}
+	}
+	c.report.Winners = append(c.report.Winners, slices.Sorted(maps.Keys(c.winners))...)
+}
+
+// find returns the verdict on one property. messages is nil if they were not counted.
+func (c *checker) find(p Property, b binding, messages *explore.Costs) (Finding, error) {
+	f := Finding{Name: p.name, Verdict: Inconclusive}
+	g, covered := c.graph, c.report.Complete
+	var run *model.Run
+	var err error
+	switch {
+	case p.kind == liveness && covered && p.temporal.inEither != nil:
+		run, err = p.temporal.inEither(c.engine, b.regions)
+	case p.kind == liveness && covered:
+		run, err = p.temporal.inGraph(g, b.regions)
+	case p.kind == liveness || g == nil:
+	case p.kind == termination:
+		run, err = g.Endless()
+	case p.kind == messageBound:
+		if covered = messages != nil; covered && (messages.Unbounded || messages.Most > int64(p.bound)) {
+			run, err = messages.Costliest()
+		}
+	default:
+		if _, reached := g.Reached(b.goal); reached {
+			run, err = g.RunTo(b.goal)
+		}
+	}
+	if _, cut := errors.AsType[*explore.Limit](err); run == nil && err != nil || cut {
+		return f, c.cutShort(err)
+	}
+	switch covered = covered && c.machine.Traits().Starts.Sampled == 0; {
+	case run != nil:
+		return c.confirm(p, *run, err)
+	case covered && p.kind == sometimes:
+		f.Verdict, f.Problem = Violated, "no run reaches it"
+	case covered:
+		f.Verdict = Holds
+	}
+	return f, nil
+}
+
+// confirm replays what an engine found on the plain interpreter. runErr is what cut
+// the run short, if something did.
+func (c *checker) confirm(p Property, run model.Run, runErr error) (Finding, error) {
+	t := counterexamples.Record(c.machine, run)
+	t.Property = p.name
+	told, how, err := p.judge(c.ctx, c.machine, t)
+	if _, faulty := errors.AsType[*ModelError](err); faulty {
+		return Finding{}, err
+	}
+	if _, cut := errors.AsType[*explore.Limit](err); cut {
+		return Finding{Name: p.name, Verdict: Inconclusive}, c.cutShort(err)
+	}
+	if runErr != nil || how == "" {
+		return Finding{}, &ModelError{cmp.Or(runErr, unrepeatable(fmt.Sprintf("a rule, or property %q,", p.name))), told}
+	}
+	if p.kind == sometimes {
+		told.Property, told.Summary = "", fmt.Sprintf("This reaches %s: %s.", p.name, how)
+		return Finding{Name: p.name, Verdict: Holds, Example: told}, nil
+	}
+	told.Summary = p.summary(how)
+	return Finding{Name: p.name, Verdict: Violated, Problem: how, Trace: told}, nil
+}
+
+func unrepeatable(culprit string) error {
+	return &model.Fault{Culprit: culprit, Problem: "is impure: what the search found did not happen again when the run was replayed"}
+}
