@@ -29,7 +29,7 @@ type ParamInfo struct {
 	Default string `json:"default"`
 }
 
-// A Param is a typed parameter of an [Algorithm], made by [Choice], [Flag] or [Number].
+// A Param is a typed parameter of an [Algorithm], made by [Choice], [Flag], [Number] or [Text].
 type Param[T any] struct {
 	info  ParamInfo
 	parse func(string) (T, bool)
@@ -58,6 +58,12 @@ func Number(name, doc string, byDefault, least, most int) Param[int] {
 		n, err := strconv.Atoi(s)
 		return n, err == nil && least <= n && n <= most
 	}}
+}
+
+// Text returns a parameter that is any text that valid accepts. Help and errors
+// describe those values by valuesInWords.
+func Text(name, doc, byDefault, valuesInWords string, valid func(string) bool) Param[string] {
+	return Param[string]{ParamInfo{name, doc, valuesInWords, byDefault}, func(s string) (string, bool) { return s, valid(s) }}
 }
 
 // In returns the parameter's value in some settings.
