@@ -22,7 +22,8 @@ var Dijkstra = recount.Algorithm{
 	Needs:   topology.DirectedRing,
 	Params:  []recount.Parameter{dijkstraK},
 	Build: func(g topology.Graph, s recount.Settings) (recount.Spec, error) {
-		return recount.Spec{System: dijkstra(cmp.Or(dijkstraK.In(s), max(g.N(), 2))), Claims: props.Stabilizes(props.Enabled(1))}, nil
+		k := cmp.Or(dijkstraK.In(s), max(g.N(), 2))
+		return stabilizing(dijkstra(k), props.Enabled(1)), listable("dijkstra", g.N(), k, "values", "use a smaller ring, or a smaller k")
 	},
 }
 
