@@ -14,6 +14,6 @@ func All() []recount.Algorithm {
 		LeLann, ChangRoberts, Peterson, DolevKlaweRodeh, HirschbergSinclair, Franklin,
 		LouiMatsushitaWest, Singh, FlocchiniMans, TelHypercube,
 		TreeElection, Extinction, GHS, KKM, Tarry, FloodMax,
-		Dijkstra, Dijkstra3, Dijkstra4,
+		Dijkstra, Dijkstra3, Dijkstra4, Huang,
 	}
 }
