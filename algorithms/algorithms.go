@@ -15,6 +15,6 @@ func All() []recount.Algorithm {
 		LouiMatsushitaWest, Singh, FlocchiniMans, TelHypercube,
 		TreeElection, Extinction, GHS, KKM, Tarry, FloodMax,
 		Dijkstra, Dijkstra3, Dijkstra4, Huang,
-		Colouring, Matching, BFSTree,
+		Colouring, Matching, BFSTree, Unison,
 	}
 }
