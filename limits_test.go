@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"github.com/recount/recount"
+	"github.com/recount/recount/algorithms"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/props"
+	"github.com/recount/recount/recounttest"
 	"github.com/recount/recount/topology"
 )
 
@@ -49,5 +51,79 @@ func TestALoopIsFoundInASpaceWithoutEnd(t *testing.T) {
 	r, err := recount.Check(t.Context(), restless, topology.Path(2), recount.Only("termination"))
 	if err != nil || r.Verdict != props.Violated || r.Counterexample().LoopStart == nil {
 		t.Errorf("got %v, %v", r, err)
+	}
+}
+
+// A reduction that starves a node around a cycle is found out only afterwards.
+func TestAReducedSearchHoldsNothingUntilItsCyclesAreRuledOut(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	p := model.Protocol[int, int]{Rules: []model.Rule[node]{
+		model.When("spin", func(n *node) bool { return n.Pos == 0 }, func(n *node) {
+			if n.S = 1 - n.S; n.S == 0 {
+				cancel()
+			}
+		}),
+		model.When("fail", func(n *node) bool { return n.Pos == 1 && n.S == 0 }, func(n *node) { n.S = 9 }),
+	}}
+	r, err := recount.Check(ctx, p, topology.Parse("edges:0>1"), recount.Verify(props.EachNode("fine", func(_ model.Self, s int) bool { return s != 9 })))
+	if err != nil || r.Finding("fine").Verdict == props.Holds || r.Complete {
+		t.Errorf("got %v, %v", r, err)
+	}
+}
+
+// Each node counts and then quits, in one of two states that can be merged. One loops
+// if it quits at a certain count, which only a later walk finds.
+func TestALateLoopUnderALimit(t *testing.T) {
+	type state struct {
+		count      int
+		quit, junk bool
+	}
+	type node = model.Node[state, int]
+	for _, c := range []struct {
+		loopAt, junkBelow, modulo int
+		limit                     recount.Option
+	}{{2, 1, 100, recount.MaxStates(150_000)}, {10, 100, 2, recount.MaxMemory(600_000)}, {10, 100, 2, recount.MaxMemory(900_000)}} {
+		p := model.Protocol[state, int]{Rules: []model.Rule[node]{
+			model.When("count", func(n *node) bool { return !n.S.quit && n.S.count < 20 }, func(n *node) { n.S.count++ }),
+			model.When("quit", func(n *node) bool { return !n.S.quit }, func(n *node) {
+				n.S.quit, n.S.junk = true, n.Pos+n.S.count < c.junkBelow && n.Choose(2) == 1
+			}),
+			model.When("loop", func(n *node) bool { return n.Pos == 0 && n.S.quit && n.S.count == c.loopAt }, func(n *node) { n.S.junk = !n.S.junk }),
+		}}
+		visible := props.Invariant("visible", func(s state) state { return state{s.count % c.modulo, s.quit, false} }, func([]props.At[state]) bool { return true })
+		r, err := recount.Check(t.Context(), p, topology.Ring(4), c.limit, recount.Verify(visible, props.Termination()))
+		if err != nil || r.Finding("termination").Verdict == props.Holds {
+			t.Errorf("%+v: got %v, %v", c, r, err)
+		}
+	}
+}
+
+func TestASweepIsTheSameOnAnyShareOfTheMemory(t *testing.T) {
+	on := func(workers int) string {
+		return recounttest.Sweep(t, algorithms.HirschbergSinclair, topology.ParseFamily("biring:6"), recount.MaxMemory(2e6), recount.Workers(workers)).String()
+	}
+	if one, eight := on(1), on(8); one != eight {
+		t.Errorf("one worker:\n%s\neight:\n%s", one, eight)
+	}
+}
+
+func TestTooManyConfigurationsAreRefusedWithAdvice(t *testing.T) {
+	for _, options := range [][]recount.Option{{recount.Unreduced()}, {recount.MaxMemory(3e6)}} {
+		r, err := recount.Check(t.Context(), algorithms.Dijkstra, topology.Ring(20), options...)
+		if err != nil || r.Verdict != props.Inconclusive || !strings.Contains(r.Reason, "104,857,600,000,000,000,000,000,000 configurations") || !strings.Contains(r.Reason, "a sample") {
+			t.Errorf("got %v, %v", r, err)
+		}
+	}
+}
+
+func TestASampleNeverHolds(t *testing.T) {
+	r, err := recount.Check(t.Context(), algorithms.Dijkstra, topology.Ring(6), recount.Sample(50, 7))
+	if err != nil || r.Verdict != props.Inconclusive || r.Finding("closure").Verdict != props.Inconclusive || !strings.Contains(r.Reason, "sample of 50 starts") {
+		t.Errorf("got %v, %v", r, err)
+	}
+	r, err = recount.Check(t.Context(), algorithms.Dijkstra, topology.Ring(6), recount.Sample(50, 7), recount.Set("k", "2"))
+	if err != nil || r.Verdict != props.Violated {
+		t.Errorf("with too few values, got %v, %v", r, err)
 	}
 }

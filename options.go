@@ -126,7 +126,7 @@ func OnProgress(report func(explore.Progress)) Option {
 }
 
 // Engine sets all the options of the search at once, also those that have no
-// Option of their own.
+// Option of their own. It replaces any that came before it.
 func Engine(options explore.Options) Option { return func(c *config) { c.plan.Options = options } }
 
 // KeepGoing has a [Sweep] go on past a violation, and count them all.

@@ -84,10 +84,10 @@ func (g *Graph) allEdges(phase string, n int, nth func(i int) uint32, yield func
 	return nil
 }
 
-// firstPath returns the first path from a start to a target, in the order of
+// firstPath returns the first path from a start, any if from is nil, to a target, in the order of
 // each state's edges, among the paths whose edges all pass follow. It is the same
 // path however the states are numbered. The caller knows that there is one.
-func (sp *space) firstPath(follow func(edge) bool, target func(s uint32) bool) (path []edge, last uint32) {
+func (sp *space) firstPath(from func(start uint32) bool, follow func(edge) bool, target func(s uint32) bool) (path []edge, last uint32) {
 	type pending struct {
 		edge
 		depth int // of the path that it would end
@@ -96,8 +96,10 @@ func (sp *space) firstPath(follow func(edge) bool, target func(s uint32) bool) (
 	seen := make([]uint64, sp.size/64+1)
 	var edges []edge
 	for start := uint32(0); ; {
-		if len(stack) == 0 {
-			stack, start = append(stack, pending{edge{to: start}, 0}), start+1
+		for ; len(stack) == 0; start++ {
+			if from == nil || from(start) {
+				stack = append(stack, pending{edge{to: start}, 0})
+			}
 		}
 		top := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; seen[top.to/64]>>(top.to%64)&1 != 0 {
@@ -119,7 +121,7 @@ func (sp *space) firstPath(follow func(edge) bool, target func(s uint32) bool) (
 // shortestPath returns the first of the shortest paths to a target, the nearest
 // of which is in the given level.
 func (g *Graph) shortestPath(level int, target func(s uint32) bool) (path []edge, last uint32) {
-	return g.whole().firstPath(
+	return g.whole().firstPath(nil,
 		func(e edge) bool { return e.to < g.bounds[level+1] && e.to >= g.bounds[g.levelOf(e.from)+1] },
 		func(s uint32) bool { return s >= g.bounds[level] && target(s) })
 }

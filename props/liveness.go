@@ -60,7 +60,7 @@ func (h *history) says(violated bool, what string) (string, error) {
 // no step leaves the legitimate configurations, and "convergence" that every run
 // enters them. The measures of a [model.Shared] count up to there.
 func Stabilizes(legitimate Condition) []Property {
-	convergence := eventually("convergence", legitimate, "no configuration is legitimate").Meaning("every run reaches a legitimate configuration")
+	convergence := eventually("convergence", legitimate, "it never becomes legitimate").Meaning("every run reaches a legitimate configuration")
 	convergence.legitimacy = &legitimate
 	return []Property{stays("closure", legitimate, true).Meaning("no step leaves the legitimate configurations"), convergence}
 }

@@ -54,7 +54,7 @@ func election(m model.Machine) []claim {
 
 func messageBound(most int) claim {
 	return claim{Property: props.MessageBound("bound", most), violated: func(s *naive.Space) bool {
-		_, sent := s.Cost(model.Step.Sent)
+		_, sent := s.Cost(naive.Each(model.Step.Sent), s.Ends)
 		return sent > int64(most)
 	}}
 }
@@ -71,15 +71,20 @@ func (c claim) verdict(s *naive.Space) (props.Verdict, int) {
 	return props.Holds, nearest
 }
 
-func measured(s *naive.Space, measures []props.Measure) map[props.Measure]props.Range {
+func price(m props.Measure) naive.Price {
+	return map[props.Measure]naive.Price{
+		props.Messages: naive.Each(model.Step.Sent), props.Steps: naive.Each(func(model.Step) int { return 1 }),
+		props.Moves: naive.Each(func(s model.Step) int { return len(s) }), props.Rounds: naive.Rounds,
+	}[m]
+}
+
+func measured(s *naive.Space, measures []props.Measure, until naive.Set) map[props.Measure]props.Range {
 	all := map[props.Measure]props.Range{}
 	for _, m := range measures {
 		var least, most int64
 		switch m {
-		case props.Messages:
-			least, most = s.Cost(model.Step.Sent)
-		case props.Steps, props.Moves, props.Rounds:
-			least, most = s.Cost(func(model.Step) int { return 1 })
+		default:
+			least, most = s.Cost(price(m), until)
 		case props.Time:
 			if s.Cyclic() {
 				continue

@@ -75,11 +75,14 @@ func randomTrials(t *testing.T, cases int, run func(trial, *rand.Rand)) {
 	for _, name := range []string{"persistent-sets", "dead-messages", "merged-states"} {
 		expected = append(expected, name, name+" with overtaking")
 	}
-	for _, name := range []string{"unique-leader", "termination", "elected", "agreement", "no-leftovers", "invariant", "at-end", "sometimes", "each-node", "bound"} {
-		expected = append(expected, name+" holds", name+" violated")
-	}
+	expectSeen(t, seen, append(expected, verdicts("unique-leader termination elected agreement no-leftovers invariant at-end sometimes each-node bound")...))
+}
+
+// expectSeen fails a test whose random cases were too tame.
+func expectSeen(t *testing.T, seen map[string]int, expected []string) {
+	t.Helper()
 	for _, event := range expected {
-		if seen[event] == 0 {
+		if seen[event] == 0 && !testing.Short() {
 			t.Errorf("no random protocol had %q", event)
 		}
 	}

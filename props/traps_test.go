@@ -172,3 +172,16 @@ func TestKeysOfManyWords(t *testing.T) {
 	trial.claims, trial.measures = election(trial.space.Machine), []props.Measure{props.Messages}
 	trial.everyPath(4)
 }
+
+func TestThousandsOfLocalStatesAndMessages(t *testing.T) {
+	type node = model.Node[int, int]
+	trial := explored(t, model.Protocol[int, int]{Rules: []model.Rule[node]{
+		model.Wake("serve", func(n *node) { n.Send(0, n.Choose(2)) }),
+		model.Receive("return", func(n *node) bool { return n.Msg < 9000 }, func(n *node) {
+			n.S += n.Pos
+			n.Send(0, n.Msg+1)
+		}),
+	}}, topology.Path(2).WithInitiators(1))
+	trial.claims, trial.measures = election(trial.space.Machine)[1:2], []props.Measure{props.Messages}
+	trial.reduced()
+}

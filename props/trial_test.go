@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/recount/recount/counterexamples"
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/internal/naive"
+	"github.com/recount/recount/model"
 	"github.com/recount/recount/props"
 )
 
@@ -24,11 +24,18 @@ type tester interface {
 // A trial holds every path through the engine to the naive checker's answers.
 type trial struct {
 	tester
-	space    *naive.Space
-	claims   []claim
-	measures []props.Measure
-	extremes bool
-	seen     map[string]int // counts what happened, to show that the trials are not tame
+	space      *naive.Space
+	claims     []claim
+	measures   []props.Measure
+	legitimate *meaning
+	extremes   bool
+	answers    map[string]answer // the naive checker's, by property
+	seen       map[string]int    // counts what happened, to show that the trials are not tame
+}
+
+type answer struct {
+	verdict props.Verdict
+	nearest int
 }
 
 // terrible is a hash with two values.
@@ -37,6 +44,7 @@ func terrible(key []byte) uint64 { return uint64(key[0] & 1) }
 // reduced tries the default search, and one that uses every reduction that it can.
 func (t trial) reduced() {
 	t.Helper()
+	t.answers = map[string]answer{}
 	t.check(explore.Options{Workers: 1, Thorough: 1, Eager: true})
 	if len(t.space.States) > 10 {
 		t.check(explore.Options{Workers: 1, Thorough: 1})
@@ -47,7 +55,7 @@ func (t trial) reduced() {
 // asks for the runs that attain the extremes.
 func (t trial) everyPath(workers int) {
 	t.Helper()
-	t.extremes = true
+	t.extremes, t.answers = true, map[string]answer{}
 	t.check(explore.Options{Thorough: 1})
 	for _, opts := range []explore.Options{{Unreduced: true}, {Eager: true}} {
 		opts.Workers, opts.Thorough = 1, 1
@@ -65,6 +73,9 @@ func (t trial) everyPath(workers int) {
 func (t trial) check(opts explore.Options) func() string {
 	t.Helper()
 	plan := props.Plan{Measures: t.measures, Extremes: t.extremes, Options: opts}
+	if t.legitimate != nil {
+		plan.Legitimate = &t.legitimate.Condition
+	}
 	for _, c := range t.claims {
 		plan.Properties = append(plan.Properties, c.Property)
 	}
@@ -99,7 +110,11 @@ func (t trial) compare(opts explore.Options, r props.Report) {
 	t.Helper()
 	s := t.space
 	for _, c := range t.claims {
-		want, nearest := c.verdict(s)
+		if _, ok := t.answers[c.Name()]; !ok {
+			verdict, nearest := c.verdict(s)
+			t.answers[c.Name()] = answer{verdict, nearest}
+		}
+		want, nearest := t.answers[c.Name()].verdict, t.answers[c.Name()].nearest
 		f := r.Finding(c.Name())
 		same(t, opts, c.Name(), want, f.Verdict)
 		t.seen[fmt.Sprint(c.Name(), " ", want)]++
@@ -113,17 +128,22 @@ func (t trial) compare(opts explore.Options, r props.Report) {
 		}
 		return
 	}
-	same(t, opts, "measures", fmt.Sprint(measured(s, t.measures)), fmt.Sprint(r.Measures))
+	until := s.Ends
+	if t.legitimate != nil {
+		until = t.legitimate.met
+	}
+	same(t, opts, "measures", fmt.Sprint(measured(s, t.measures, until)), fmt.Sprint(r.Measures))
 	same(t, opts, "winners", fmt.Sprint(winners(s)), fmt.Sprint(r.Winners))
 	same(t, opts, "rules that never fired", fmt.Sprint(neverFired(s)), fmt.Sprint(r.NeverFired))
 	for m, extremes := range r.Measures {
 		for amount, run := range map[props.Amount]*counterexamples.Trace{extremes.Min: extremes.MinRun, extremes.Max: extremes.MaxRun} {
-			if t.extremes && amount != props.Unbounded && (m == props.Messages || m == props.Steps) {
-				same(t, opts, fmt.Sprint("the cost of a run with extreme ", m), int(amount), costOf(run, m))
+			if t.extremes && amount != props.Unbounded && price(m) != nil {
+				same(t, opts, fmt.Sprint("the cost of a run with extreme ", m), int(amount), t.costOf(run, m))
 			}
 		}
 	}
-	if opts.Unreduced {
+	t.seen[fmt.Sprint(r.Engine, " ", s.Machine.Traits().Daemon)]++
+	if opts.Unreduced || r.Engine == "diagrams" {
 		same(t, opts, "states", int64(len(s.States)), r.States.Int64())
 		same(t, opts, "transitions", s.Transitions(), r.Transitions.Int64())
 	}
@@ -144,12 +164,14 @@ func same[T comparable](t trial, opts explore.Options, what string, want, got T)
 	}
 }
 
-func costOf(run *counterexamples.Trace, m props.Measure) (n int) {
-	if m == props.Steps {
-		return len(run.Steps)
+func (t trial) costOf(run *counterexamples.Trace, m props.Measure) (cost int) {
+	var waiting uint64
+	if _, _, err := counterexamples.Replay(t.space.Machine, run, func(c model.Config, next model.Step) {
+		if steps, _ := model.Steps(t.space.Machine, c); next != nil {
+			cost += price(m)(naive.State{Steps: steps}, next, &waiting)
+		}
+	}); err != nil {
+		t.Fatalf("%v", err)
 	}
-	for _, move := range slices.Concat(run.Steps...) {
-		n += len(move.Sends)
-	}
-	return n
+	return cost
 }

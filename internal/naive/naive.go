@@ -5,7 +5,6 @@ package naive
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"strconv"
 
@@ -116,43 +115,6 @@ func (s *Space) LocalStates(pos int) int {
 	return len(seen)
 }
 
-// Unbounded is a most that does not exist, and the least if no run ends.
-const Unbounded = math.MaxInt64
-
-// Cost returns the least cost of a run that ends, and the most of any run.
-func (s *Space) Cost(of func(model.Step) int) (least, most int64) {
-	// relax is Bellman and Ford's algorithm. A best path with as many steps as
-	// there are states has a loop that pays.
-	relax := func(sign int64) (best []int64, bounded bool) {
-		best, length := slices.Repeat([]int64{Unbounded}, len(s.States)), make([]int, len(s.States))
-		best[0] = 0
-		for changed := true; changed; {
-			changed = false
-			for i, state := range s.States {
-				for k, j := range state.Next {
-					if cost := best[i] + sign*int64(of(state.Steps[k])); cost < best[j] {
-						if best[j], length[j], changed = cost, length[i]+1, true; length[j] >= len(s.States) {
-							return nil, false
-						}
-					}
-				}
-			}
-		}
-		return best, true
-	}
-	least, most = Unbounded, Unbounded
-	cheapest, _ := relax(1)
-	for i, state := range s.States {
-		if state.IsEnd() {
-			least = min(least, cheapest[i])
-		}
-	}
-	if costliest, bounded := relax(-1); bounded {
-		most = -slices.Min(costliest)
-	}
-	return least, most
-}
-
 // Cyclic reports whether some run never ends.
 func (s *Space) Cyclic() bool {
 	const open, closed = 1, 2
@@ -166,5 +128,5 @@ func (s *Space) Cyclic() bool {
 		defer func() { mark[i] = closed }()
 		return slices.ContainsFunc(s.States[i].Next, loops)
 	}
-	return loops(0)
+	return slices.ContainsFunc(s.States, func(state State) bool { return slices.ContainsFunc(state.Next, loops) })
 }
