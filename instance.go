@@ -43,7 +43,7 @@ func (c config) instantiate(a Algorithm, g topology.Graph) (in instance, err err
 	}
 	in.claims, in.onRequest = slices.Concat(spec.Claims, c.plan.Properties), spec.OnRequest
 	in.Instance = counterexamples.Instance{Description: g.Describe()}
-	in.Setup = counterexamples.Setup{Algorithm: a.Name, Set: c.set, Daemon: traits.Daemon, Sample: c.sample, Seed: c.seed}
+	in.Setup = counterexamples.Setup{Algorithm: a.Name, Set: c.set, Daemon: traits.Daemon, From: c.starts, Sample: c.sample, Seed: c.seed}
 	if traits.Fairness != model.Unfair {
 		in.Fairness = traits.Fairness
 	}

@@ -100,7 +100,7 @@ func findings(table words.Table, properties []props.Finding, measures map[props.
 		}
 	}
 	if len(winners) > 0 {
-		table.Row("winners", strings.ReplaceAll(strings.Trim(fmt.Sprint(winners), "[]"), " ", ", "))
+		table.Row("winners", words.Numbers(winners, ", "))
 	}
 	if len(neverFired) > 0 {
 		table.Row("never fired", strings.Join(neverFired, ", "))

@@ -5,10 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/recount/recount/counterexamples"
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/props"
@@ -18,13 +23,13 @@ import (
 // Sweep does a [Check] on each network of a family, in order and on all cores. It
 // stops at the first violation, which is so the smallest, unless it has a
 // [Measure] or [KeepGoing]. [MaxStates] applies to each instance, and [MaxMemory]
-// to all together. The result is the same for any number of workers.
+// to all together. One parameter may be [Set] to a range such as "2..6". The result is the same for any number of workers.
 func Sweep(ctx context.Context, system model.System, family topology.Family, options ...Option) (SweepResult, error) {
 	s := &sweeper{config: configure(options), algorithm: asAlgorithm(system)}
 	if s.algorithm.Rooted && family.VariesInitiators() {
 		family = family.AllRoots()
 	}
-	if err := cmp.Or(s.err, family.Err(), s.algorithm.admits(s.variant, s.set)); err != nil {
+	if err := cmp.Or(s.err, family.Err(), s.vary()); err != nil {
 		return SweepResult{}, err
 	}
 	if family.Weighs() && !s.algorithm.Weighted {
@@ -53,13 +58,45 @@ type SweepProgress struct {
 type sweeper struct {
 	config
 	algorithm Algorithm
-	memory    sync.RWMutex // held for writing by a check that has it all
+	varied    string              // the parameter that is a range, if one is
+	settings  []map[string]string // one for each of its values
+	memory    sync.RWMutex        // held for writing by a check that has it all
 }
+
+// vary lists the settings, and checks them.
+func (s *sweeper) vary() error {
+	s.settings = []map[string]string{s.set}
+	for _, name := range slices.Sorted(maps.Keys(s.set)) {
+		from, to, _ := strings.Cut(s.set[name], "..")
+		first, errFirst := strconv.ParseInt(from, 10, 32)
+		last, errLast := strconv.ParseInt(to, 10, 32)
+		if errFirst != nil || errLast != nil {
+			continue
+		}
+		if s.varied != "" || first > last || last-first >= maxSettings {
+			return fmt.Errorf("cannot sweep %s=%s: give one parameter a range, from small to large, of at most %d values", name, s.set[name], maxSettings)
+		}
+		s.varied, s.settings = name, nil
+		for value := first; value <= last; value++ {
+			s.settings = append(s.settings, maps.Clone(s.set))
+			s.settings[value-first][name] = strconv.FormatInt(value, 10)
+		}
+	}
+	for _, set := range s.settings {
+		if err := s.algorithm.admits(s.variant, set); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const maxSettings = 10_000
 
 // A task is one instance on its way through a sweep.
 type task struct {
 	index  int64
 	graph  topology.Graph
+	set    map[string]string
 	result Result
 	err    error
 	done   chan struct{}
@@ -81,13 +118,15 @@ func (s *sweeper) run(ctx context.Context, family topology.Family) (*tally, erro
 		defer close(ordered)
 		index := int64(0)
 		for g := range family.All() {
-			next := &task{index: index, graph: g, done: make(chan struct{})}
-			select {
-			case ordered <- next:
-				todo <- next
-				index++
-			case <-stop:
-				return
+			for _, set := range s.settings {
+				next := &task{index: index, graph: g, set: set, done: make(chan struct{})}
+				select {
+				case ordered <- next:
+					todo <- next
+					index++
+				case <-stop:
+					return
+				}
 			}
 		}
 	})
@@ -104,7 +143,7 @@ func (s *sweeper) run(ctx context.Context, family topology.Family) (*tally, erro
 		})
 	}
 
-	t := newTally(family)
+	t := newTally(family, s.set, s.varied, len(s.settings))
 	ticker := time.NewTicker(100 * time.Millisecond)
 	defer ticker.Stop()
 	for next := range ordered {
@@ -134,7 +173,7 @@ func (s *sweeper) run(ctx context.Context, family topology.Family) (*tally, erro
 // alone and in all of it.
 func (s *sweeper) checkOne(ctx context.Context, next *task) (Result, error) {
 	c := s.config
-	c.plan.Extremes, c.plan.Progress = false, nil
+	c.set, c.plan.Extremes, c.plan.Progress = next.set, false, nil
 	if next.index >= 32 && next.index%61 != 0 {
 		c.plan.Thorough = 1 // the same rules are audited in full on the other instances
 	}
@@ -153,9 +192,14 @@ func (s *sweeper) checkOne(ctx context.Context, next *task) (Result, error) {
 
 // findExtremes checks the instances that attain the measures' extremes again, for their runs.
 func (s *sweeper) findExtremes(ctx context.Context, r *SweepResult, spans map[props.Measure]Span) error {
+	again := func(in counterexamples.Instance) (Result, error) {
+		c := s.config
+		c.set = in.Set
+		return c.check(ctx, s.algorithm, in.Graph())
+	}
 	for m, extremes := range r.Measures {
-		least, errLeast := s.check(ctx, s.algorithm, spans[m].MinAt.Graph())
-		most, errMost := s.check(ctx, s.algorithm, spans[m].MaxAt.Graph())
+		least, errLeast := again(spans[m].MinAt)
+		most, errMost := again(spans[m].MaxAt)
 		if err := cmp.Or(errLeast, errMost); err != nil {
 			return err
 		}

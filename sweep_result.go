@@ -11,7 +11,6 @@ import (
 	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/props"
 	"github.com/recount/recount/state"
-	"github.com/recount/recount/topology"
 )
 
 // A SweepResult is the outcome of a [Sweep]. Its JSON form is what the command
@@ -48,23 +47,26 @@ type SweepResult struct {
 	Sizes       []Size                        `json:"sizes"`
 }
 
-// A Size sums up the instances that have the same number of nodes.
+// A Size sums up the instances that have the same number of nodes and parameters.
 type Size struct {
-	Nodes      int   `json:"nodes"`
-	Instances  int64 `json:"instances"`
-	Violations int64 `json:"violations"`
-	Undecided  int64 `json:"undecided"`
+	Nodes      int    `json:"nodes"`
+	Set        string `json:"set,omitempty"` // such as "k=3", if a parameter varies
+	Instances  int64  `json:"instances"`
+	Violations int64  `json:"violations"`
+	Undecided  int64  `json:"undecided"`
 	// Measures has only those that were found for every instance of the size.
 	Measures map[props.Measure]Span `json:"measures"`
 }
 
+func (s Size) label() string { return strings.TrimSuffix(fmt.Sprint(s.Nodes, ", ", s.Set), ", ") }
+
 // A Span is the extremes of a measure over many instances, and the first
-// networks that attain them.
+// instances that attain them.
 type Span struct {
-	Min   props.Amount         `json:"min"`
-	Max   props.Amount         `json:"max"`
-	MinAt topology.Description `json:"min_at"`
-	MaxAt topology.Description `json:"max_at"`
+	Min   props.Amount             `json:"min"`
+	Max   props.Amount             `json:"max"`
+	MinAt counterexamples.Instance `json:"min_at"`
+	MaxAt counterexamples.Instance `json:"max_at"`
 
 	instances int64
 }
@@ -115,7 +117,7 @@ func (r SweepResult) sizes(out *strings.Builder) {
 	table := words.NewTable(out)
 	table.Row("nodes", "instances", "violated", "undecided")
 	for _, s := range r.Sizes {
-		table.Row(fmt.Sprint(s.Nodes), humanize.Comma(s.Instances), humanize.Comma(s.Violations), humanize.Comma(s.Undecided))
+		table.Row(s.label(), humanize.Comma(s.Instances), humanize.Comma(s.Violations), humanize.Comma(s.Undecided))
 	}
 	table.End()
 	for _, m := range props.Measures() {
@@ -127,8 +129,8 @@ func (r SweepResult) sizes(out *strings.Builder) {
 					table.Row("nodes", string(m), "least on", "most on")
 				}
 				first = false
-				table.Row(fmt.Sprint(s.Nodes), props.Range{Min: span.Min, Max: span.Max}.String(),
-					counterexamples.Instance{Description: span.MinAt}.String(), counterexamples.Instance{Description: span.MaxAt}.String())
+				table.Row(s.label(), props.Range{Min: span.Min, Max: span.Max}.String(),
+					counterexamples.Instance{Description: span.MinAt.Description}.String(), counterexamples.Instance{Description: span.MaxAt.Description}.String())
 			}
 		}
 		table.End()

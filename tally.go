@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/recount/recount/counterexamples"
 	"github.com/recount/recount/props"
 	"github.com/recount/recount/topology"
 )
@@ -15,18 +16,21 @@ import (
 type tally struct {
 	SweepResult
 
-	overall map[props.Measure]Span
-	winners map[int]bool
-	partial bool // some instance was not searched in full
+	overall  map[props.Measure]Span
+	winners  map[int]bool
+	set      map[string]string
+	varied   string // the parameter that takes so many settings in turn
+	settings int64
+	partial  bool // some instance was not searched in full
 }
 
-func newTally(family topology.Family) *tally {
+func newTally(family topology.Family, set map[string]string, varied string, settings int) *tally {
 	return &tally{
 		SweepResult: SweepResult{
-			Schema: Schema, Total: family.Len(), PerClass: family.PerClass(), Bounds: map[string]int{}, Sizes: []Size{},
+			Schema: Schema, Total: family.Len() * int64(settings), PerClass: family.PerClass(), Bounds: map[string]int{}, Sizes: []Size{},
 			States: new(big.Int), Transitions: new(big.Int),
 		},
-		overall: map[props.Measure]Span{}, winners: map[int]bool{},
+		set: set, varied: varied, settings: int64(settings), overall: map[props.Measure]Span{}, winners: map[int]bool{},
 	}
 }
 
@@ -34,11 +38,16 @@ func newTally(family topology.Family) *tally {
 func (t *tally) add(g topology.Graph, r Result) bool {
 	if t.Instances == 0 {
 		t.Setup, t.NeverFired = r.Instance.Setup, slices.Clone(r.NeverFired)
+		t.Set = t.set
 	}
-	if len(t.Sizes) == 0 || t.Sizes[len(t.Sizes)-1].Nodes != g.N() {
-		t.Sizes = append(t.Sizes, Size{Nodes: g.N(), Measures: map[props.Measure]Span{}})
+	row := Size{Nodes: g.N(), Measures: map[props.Measure]Span{}}
+	if t.varied != "" {
+		row.Set = t.varied + "=" + r.Instance.Set[t.varied]
 	}
-	size := &t.Sizes[len(t.Sizes)-1]
+	if len(t.Sizes) < int(t.settings) || t.Sizes[len(t.Sizes)-int(t.settings)].Nodes != g.N() {
+		t.Sizes = append(t.Sizes, row)
+	}
+	size := &t.Sizes[(len(t.Sizes)-1)/int(t.settings)*int(t.settings)+int(t.Instances%t.settings)]
 	t.addFindings(r.Properties)
 	cutOff := r.Limit == "timeout" || r.Limit == "interrupt"
 	switch {
@@ -64,7 +73,7 @@ func (t *tally) add(g topology.Graph, r Result) bool {
 	}
 	for m, extremes := range r.Measures {
 		for _, spans := range []map[props.Measure]Span{size.Measures, t.overall} {
-			spans[m] = spans[m].widen(extremes, r.Instance.Description)
+			spans[m] = spans[m].widen(extremes, r.Instance)
 		}
 	}
 	return !cutOff
@@ -83,7 +92,7 @@ func (t *tally) addFindings(findings []props.Finding) {
 	}
 }
 
-func (s Span) widen(r props.Range, at topology.Description) Span {
+func (s Span) widen(r props.Range, at counterexamples.Instance) Span {
 	if s.instances == 0 || r.Min < s.Min {
 		s.Min, s.MinAt = r.Min, at
 	}
@@ -109,7 +118,11 @@ func (t *tally) result() SweepResult {
 	}
 	if !finished {
 		r.Reason = cmp.Or(r.Reason, "the sweep stopped at a violation")
-		clear(r.Sizes[len(r.Sizes)-1].Measures)
+		for _, size := range r.Sizes {
+			if size.Nodes == r.Sizes[len(r.Sizes)-1].Nodes {
+				clear(size.Measures)
+			}
+		}
 		for i, f := range r.Properties {
 			if f.Verdict == props.Holds {
 				r.Properties[i].Verdict = props.Inconclusive

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 )
 
 type section struct {
@@ -23,22 +24,28 @@ type section struct {
 // this process come last.
 var sections = []section{
 	{"unreduced", (*bench).unreduced}, {"reduced", (*bench).reduced}, {"sweep", (*bench).sweep},
+	{"stabilization", (*bench).stabilization},
 	{"overhead", (*bench).overhead}, {"counters", (*bench).counters},
+	{"reach", (*bench).reach},
 }
 
 // A bench is one run of the benchmark. Its first error makes it do nothing more.
 type bench struct {
-	dir  string
-	runs int
-	err  error
-	out  *tabwriter.Writer
-	done map[string]timing
+	dir    string
+	runs   int
+	within time.Duration
+	only   string
+	err    error
+	out    *tabwriter.Writer
+	done   map[string]timing
 }
 
 func main() {
 	log.SetFlags(0)
 	b := &bench{out: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0), done: map[string]timing{}}
 	flag.IntVar(&b.runs, "runs", 1, "run everything so many times, and keep the fastest")
+	flag.DurationVar(&b.within, "within", time.Minute, "in reach, which runs only if named, the time that a check may take")
+	flag.StringVar(&b.only, "only", "", "in reach, a regular expression for the lines to run, such as central$")
 	flag.Parse()
 	var names []string
 	for _, s := range sections {
@@ -54,7 +61,7 @@ func main() {
 	}
 	b.command("", "go", "build", "-o", b.dir, "github.com/recount/recount/cmd/recount")
 	for _, s := range sections {
-		if flag.NArg() == 0 || slices.Contains(flag.Args(), s.name) {
+		if flag.NArg() == 0 && s.name != "reach" || slices.Contains(flag.Args(), s.name) {
 			s.run(b)
 		}
 	}

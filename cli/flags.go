@@ -21,14 +21,15 @@ import (
 // searchFlags are the flags that check and sweep share, apart from the network's.
 type searchFlags struct {
 	Variant  *string  `placeholder:"NAME" help:"A variant that describe lists. The default is the working version."`
-	Set      []string `placeholder:"KEY=VALUE" sep:"none" help:"A parameter that describe lists. Repeatable."`
+	Set      []string `placeholder:"KEY=VALUE" sep:"none" help:"A parameter that describe lists. Repeatable. In a sweep, one may be a range such as k=2..6."`
 	Property []string `placeholder:"NAME" help:"Check only these properties. The default is those that the algorithm claims."`
 	Measure  []string `placeholder:"NAME" help:"Find the least and the most of messages, steps, moves, rounds, time or space."`
 
-	Daemon   *string `placeholder:"NAME" help:"Where nodes read their neighbours: central (the default), distributed, locally-central or synchronous."`
-	Fairness *string `placeholder:"none|weak|strong" help:"Rule out the endless runs that starve a node or a link."`
-	Sample   *int    `placeholder:"N" help:"Start from only N random configurations. Nothing then holds."`
-	Seed     *uint64 `placeholder:"N" help:"Picks the sample. The default is 1."`
+	Daemon   *string  `placeholder:"NAME" help:"Where nodes read their neighbours: central (the default), distributed, locally-central or synchronous."`
+	Fairness *string  `placeholder:"none|weak|strong" help:"Rule out the endless runs that starve a node or a link."`
+	From     []string `placeholder:"LIST" sep:"none" help:"Start only here: for each position the number of a state in its domain, from 0. Repeatable."`
+	Sample   *int     `placeholder:"N" help:"Start from only N random configurations. Nothing then holds."`
+	Seed     *uint64  `placeholder:"N" help:"Picks the sample. The default is 1."`
 
 	Reduce    string         `enum:"auto,none" default:"auto" placeholder:"auto|none" help:"With none, visit every configuration and interleaving."`
 	Workers   *int           `placeholder:"N" help:"Search on N cores. The default is all."`
@@ -77,6 +78,13 @@ func (f *searchFlags) job(s *session) (j job, err error) {
 	}
 	if f.Fairness != nil {
 		add(recount.Fairness(model.Fairness(*f.Fairness)))
+	}
+	for _, list := range f.From {
+		start, err := numbers("from", list, "")
+		if err != nil {
+			return j, err
+		}
+		add(recount.From(start))
 	}
 	if f.Sample != nil {
 		add(recount.Sample(*f.Sample, *cmp.Or(f.Seed, new(uint64(1)))))

@@ -5,11 +5,12 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/recount/recount"
 	"github.com/recount/recount/counterexamples"
 	"github.com/recount/recount/props"
-	"github.com/recount/recount/topology"
 )
 
 type sweepCommand struct {
@@ -72,18 +73,16 @@ func (c *sweepCommand) Run(s *session) error {
 // records returns a row for each size and measure. No cell starts with users'
 // text or a flag, which a spreadsheet could take for a formula.
 func records(r recount.SweepResult) [][]string {
-	command := func(at topology.Description) string {
-		return "check " + counterexamples.Instance{Setup: r.Setup, Description: at}.String()
-	}
-	rows := [][]string{{"nodes", "instances", "violated", "undecided", "measure", "min", "max", "min_instance", "max_instance"}}
+	rows := [][]string{{"nodes", "instances", "violated", "undecided", "measure", "min", "max", "min_instance", "max_instance", "value"}}
 	for _, size := range r.Sizes {
 		row := func(rest ...string) {
 			counts := []string{fmt.Sprint(size.Nodes), fmt.Sprint(size.Instances), fmt.Sprint(size.Violations), fmt.Sprint(size.Undecided)}
-			rows = append(rows, append(counts, rest...))
+			_, value, _ := strings.Cut(size.Set, "=") // of the parameter that varies: a number
+			rows = append(rows, slices.Concat(counts, rest, []string{value}))
 		}
 		for _, m := range props.Measures() {
 			if span, ok := size.Measures[m]; ok {
-				row(string(m), span.Min.String(), span.Max.String(), command(span.MinAt), command(span.MaxAt))
+				row(string(m), span.Min.String(), span.Max.String(), "check "+span.MinAt.String(), "check "+span.MaxAt.String())
 			}
 		}
 		if len(size.Measures) == 0 {

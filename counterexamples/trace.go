@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/state"
 	"github.com/recount/recount/topology"
@@ -50,6 +51,7 @@ type Setup struct {
 	Set       map[string]string `json:"set,omitempty"`
 	Daemon    model.Daemon      `json:"daemon,omitempty"`   // set if the nodes read their neighbours
 	Fairness  model.Fairness    `json:"fairness,omitempty"` // empty for none
+	From      [][]int           `json:"from,omitempty"`     // the starts that were chosen, if any
 	Sample    int               `json:"sample,omitempty"`   // how many random starts were asked for, if any
 	Seed      uint64            `json:"seed,omitempty"`
 }
@@ -132,6 +134,9 @@ func (in Instance) String() string {
 	}
 	if in.Fairness != "" {
 		args = append(args, "--fairness", string(in.Fairness))
+	}
+	for _, start := range in.From {
+		args = append(args, "--from", words.Numbers(start, ","))
 	}
 	if in.Sample > 0 {
 		args = append(args, "--sample", strconv.Itoa(in.Sample), "--seed", strconv.FormatUint(in.Seed, 10))

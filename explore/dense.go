@@ -3,6 +3,7 @@ package explore
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/recount/recount/internal/words"
@@ -22,23 +23,32 @@ const (
 // [model.Starts.All], and its key is that number. No visited set is needed.
 type dense struct {
 	sizes, strides []uint32
+	inverses       []uint64 // 2^64 / size, rounded up, to divide by multiplying
 	states         int
 }
 
 func newDense(domains [][]model.Local) *dense {
 	d := &dense{sizes: make([]uint32, len(domains)), strides: make([]uint32, len(domains)), states: 1}
+	d.inverses = make([]uint64, len(domains))
 	for p := len(domains) - 1; p >= 0; p-- {
 		d.sizes[p], d.strides[p] = uint32(len(domains[p])), uint32(d.states)
+		d.inverses[p] = math.MaxUint64/uint64(max(d.sizes[p], 2)) + 1
 		d.states *= len(domains[p])
 	}
 	return d
 }
 
 func (d *dense) unpack(number uint32, values []uint32) {
-	for p := len(d.sizes) - 1; p >= 0; p-- {
-		number, values[p] = number/d.sizes[p], number%d.sizes[p]
+	sizes, inverses := d.sizes[:len(values)], d.inverses[:len(values)]
+	for p := len(values) - 1; p >= 0; p-- {
+		if rest, _ := bits.Mul64(uint64(number), inverses[p]); sizes[p] > 1 {
+			number, values[p] = uint32(rest), number-uint32(rest)*sizes[p]
+		}
 	}
 }
+
+// jump returns what an outcome adds to a state's number.
+func (d *dense) jump(o *outcome) uint32 { return (o.next - o.from) * d.strides[o.node] }
 
 // tooManyStarts is the limit for an instance that neither engine can take.
 func tooManyStarts(why string) *Limit {
@@ -112,6 +122,11 @@ func (s *searcher) fromEverywhere() (*Graph, error) {
 	closed, fault, err := t.tabulate(func(more int64) error { return g.proceed("tabulating", more) })
 	if closed {
 		t.dense, t.layout = newDense(starts.Domains), &state.Layout{Words: state.MinWords}
+		for i := range t.situations {
+			if s := &t.situations[i]; s.B > 0 {
+				s.jump = t.dense.jump(&t.outcomes[s.A])
+			}
+		}
 		g.bounds[1], g.backward = uint32(t.dense.states), true
 		return g, nil
 	}
@@ -132,11 +147,13 @@ func (g *Graph) appendTargets(out []uint32, s uint32) []uint32 {
 		return out
 	}
 	g.dense.unpack(s, w.values)
-	for p := range g.scopes {
-		scope := &g.scopes[p]
-		e := g.situations[scope.cells[scope.cell(w.values)]].entry
-		for move := e.A; move < e.A+e.B; move++ {
-			out = append(out, s+(g.outcomes[move].next-w.values[p])*g.dense.strides[p])
+	situations, scopes := g.situations, g.scopes
+	for p := range scopes {
+		// Whether a node is enabled is anyone's guess, so that takes no branch.
+		now := &situations[scopes[p].cells[scopes[p].cell(w.values)]]
+		out = append(out, s+now.jump)[:len(out)+int(min(now.B, 1))]
+		for alt := uint32(1); alt < now.B; alt++ {
+			out = append(out, s+g.dense.jump(&g.outcomes[now.A+alt]))
 		}
 	}
 	return out

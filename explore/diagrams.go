@@ -112,7 +112,11 @@ func (d *Diagrams) arrange() {
 					opens--
 				}
 			}
-			if score := []int{opens, -latest, outside[p]}; slices.Compare(score, least) < 0 {
+			unread := 0 // it is better for a node to come after those that it reads
+			for _, q := range d.g.scopes[p].fields[1:] {
+				unread -= min(d.level[q], 0)
+			}
+			if score := []int{opens, -latest, outside[p], unread}; slices.Compare(score, least) < 0 {
 				best, least = p, score
 			}
 		}

@@ -237,9 +237,13 @@ func (s *searcher) prepare(g *Graph, states int) bool {
 
 // analyse brings the candidate up to date, if that takes at most so many probes.
 func (s *searcher) analyse(probes int) {
-	affordable := func() bool { return s.world.size() <= min(probes, 1<<23) || s.opts.Eager }
+	walk := min(probes/4+1, 1<<18)
+	if s.opts.Eager {
+		probes = 1 << 18
+	}
+	affordable := func() bool { return s.world.size() <= min(probes, 1<<23) }
 	if s.walker.steps == 0 || affordable() {
-		if s.endless = !s.walker.walkUntil(min(probes/4+1, 1<<18)); s.endless {
+		if s.endless = !s.walker.walkUntil(walk); s.endless {
 			s.candidate = nil // the world has outgrown it
 			return
 		}

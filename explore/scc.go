@@ -16,8 +16,20 @@ func components(part, low []uint32, roots int, successors func(out []uint32, v u
 	enter := func(v uint32) {
 		index++
 		low[v] = index
-		frames, open = append(frames, frame{v, index, uint32(len(edges))}), append(open, v)
+		first := len(edges)
 		edges, err = successors(edges, v)
+		kept := first
+		for _, to := range edges[first:] { // reading them all at once overlaps the cache misses
+			if edges[kept] = to; part[to] == 0 {
+				kept++
+			}
+		}
+		if edges = edges[:kept]; kept == first {
+			count++
+			part[v] = count
+		} else {
+			frames, open = append(frames, frame{v, index, uint32(first)}), append(open, v)
+		}
 	}
 	for root := range roots {
 		if part[root] == 0 {

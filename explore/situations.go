@@ -12,6 +12,7 @@ import (
 // all that it has before it.
 type situation struct {
 	entry
+	jump   uint32 // in a dense graph, that of its first outcome
 	passes uint64 // a bit for each of [tables.tests]
 }
 
@@ -52,8 +53,9 @@ func (s *scope) bytes() int64 {
 }
 
 func (s *scope) cell(values []uint32) (index uint32) {
+	strides := s.strides[:len(s.fields)]
 	for i, field := range s.fields {
-		index += values[field] * s.strides[i]
+		index += values[field] * strides[i]
 	}
 	return index
 }
@@ -76,10 +78,13 @@ func (s *scope) text(out []byte, values []uint32) []byte {
 
 // situation returns a node's situation in the current state, or nil if it has not been learned.
 func (x *expander) situation(p int) *situation {
-	s := &x.scopes[p]
-	if s.cells != nil {
+	if s := &x.scopes[p]; x.dense != nil {
 		return &x.situations[s.cells[s.cell(x.values)]]
 	}
+	return x.learnedSituation(&x.scopes[p])
+}
+
+func (x *expander) learnedSituation(s *scope) *situation {
 	if a, b, fits := s.pair(x.values); fits {
 		if number, ok := s.few.Get(a, b); ok {
 			return &x.situations[number.A]
@@ -141,7 +146,7 @@ func (t *tables) fireIn(p uint32, values []uint32) uint32 {
 	t.scratch = key
 	number, fresh := t.situationText.Add(key)
 	if fresh {
-		t.situations = append(state.Room(t.situations, 1), situation{t.record(p, values[p], noLetter, outcomes, err), passes})
+		t.situations = append(state.Room(t.situations, 1), situation{entry: t.record(p, values[p], noLetter, outcomes, err), passes: passes})
 	}
 	return number
 }

@@ -87,7 +87,7 @@ func (x *expander) combine(key state.Key) {
 // rewrite changes the mover's state in a key.
 func (x *expander) rewrite(key state.Key, o *outcome) {
 	if x.dense != nil {
-		key[0] += (o.next - o.from) * x.dense.strides[o.node]
+		key[0] += x.dense.jump(o)
 	} else {
 		x.layout.Fields[o.node].Flip(key, o.from^o.next)
 	}

@@ -25,6 +25,11 @@ func Or[T any](items []T, name func(T) string) string {
 	return cmp.Or(strings.Join(words, ""), "none")
 }
 
+// Numbers joins some numbers with a separator.
+func Numbers(numbers []int, separator string) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", separator)
+}
+
 // Count returns "1 state" or "1,000 states".
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
