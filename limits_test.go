@@ -111,7 +111,7 @@ func TestASweepIsTheSameOnAnyShareOfTheMemory(t *testing.T) {
 func TestTooManyConfigurationsAreRefusedWithAdvice(t *testing.T) {
 	for _, options := range [][]recount.Option{{recount.Unreduced()}, {recount.MaxMemory(3e6)}} {
 		r, err := recount.Check(t.Context(), algorithms.Dijkstra, topology.Ring(20), options...)
-		if err != nil || r.Verdict != props.Inconclusive || !strings.Contains(r.Reason, "104,857,600,000,000,000,000,000,000 configurations") || !strings.Contains(r.Reason, "a sample") {
+		if err != nil || r.Verdict != props.Inconclusive || !strings.Contains(r.String(), "104,857,600,000,000,000,000,000,000") || !strings.Contains(r.Reason, "a sample") {
 			t.Errorf("got %v, %v", r, err)
 		}
 	}

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -67,7 +66,7 @@ func (t *tables) tabulate(proceed func(more int64) error) (closed bool, fault []
 			cells *= float64(len(domains[field]))
 		}
 		if total += cells; total > maxCells {
-			return false, nil, tooManyStarts(fmt.Sprintf("the nodes can have more than %d different neighbourhoods", maxCells))
+			return false, nil, tooManyStarts("the nodes can have more than " + words.Count(maxCells, "different neighbourhood"))
 		}
 	}
 	if err := proceed(4 * int64(total)); err != nil {
@@ -115,7 +114,7 @@ func (t *tables) tabulate(proceed func(more int64) error) (closed bool, fault []
 func (s *searcher) fromEverywhere() (*Graph, error) {
 	starts := &s.machine.Traits().Starts
 	if n := starts.Len(); !n.IsInt64() || n.Int64() > maxStarts {
-		return nil, tooManyStarts(fmt.Sprintf("there are %s configurations, and only %d can be visited one by one", words.Big(n), maxStarts))
+		return nil, tooManyStarts("there are too many configurations to visit one by one")
 	}
 	t := s.tables(s.query.Goals, nil)
 	g := emptyGraph(s.ctx, t, s.opts)

@@ -25,8 +25,7 @@ type Graph struct {
 	// unknown, a scout may be looking for the level at which that starts to pay.
 	reducedFrom uint32
 	scout       *scout
-	cameBy      []uint32 // the move by which each state of the last level was found
-	pruned      bool     // some state did not take every step
+	pruned      bool // some state did not take every step
 
 	// Level d, the states d steps from a start, is bounds[d]..bounds[d+1]-1. The
 	// last level has not been expanded; it is empty if the search is complete.
@@ -148,7 +147,7 @@ func (g *Graph) levelOf(s uint32) int {
 // bytes estimates the memory in use. The Go heap is allowed as much again as the
 // tables on it, for garbage.
 func (g *Graph) bytes() int64 {
-	return g.set.Bytes() + 2*(g.tables.bytes()+footprint(g.ends)+footprint(g.cameBy)+footprint(g.bounds)) + g.extra
+	return g.set.Bytes() + 2*(g.tables.bytes()+footprint(g.ends)+footprint(g.bounds)) + g.extra
 }
 
 // proceed returns a [*Limit] if the work must stop, or cannot have more bytes.

@@ -39,7 +39,7 @@ func (g *Graph) scoutAhead() error {
 		all, taken = all+len(w.offers), taken+len(w.persistent.choose(w.expander))
 		w.reset()
 	}
-	if len(c.sample) == 0 || 4*(all-taken) > all || g.Depth() > deepestScout {
+	if len(c.sample) == 0 || 2*(all-taken) > all || g.Depth() > deepestScout {
 		g.reducedFrom, g.scout = g.expanded(), nil
 	}
 	return nil

@@ -113,7 +113,7 @@ func (g *Graph) level() error {
 
 func (g *Graph) expandLevel() error {
 	next, end := g.expanded(), g.bounds[g.Depth()+1]
-	g.cameBy = g.set.TakeNotes(g.cameBy[:0])
+	g.set.TurnNotes() // the move by which each state was found
 	if err := g.scoutAhead(); err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (g *Graph) sweep(w *worker, from, to uint32) bool {
 // visit expands a state, unless the tables miss something.
 func (g *Graph) visit(w *worker, s uint32) bool {
 	if w.reducing, w.after = s >= g.reducedFrom, nil; !w.reducing && g.scopes == nil && g.Depth() > 0 {
-		w.after = &g.outcomes[g.cameBy[s-g.expanded()]]
+		w.after = &g.outcomes[g.set.Note(s)]
 	}
 	if w.counting = g.dense != nil; !w.expand(g.key(w, s)) || w.fault == tooManyWays && len(g.faults) == 0 {
 		return false

@@ -47,13 +47,13 @@ func (c *checker) check() (Report, error) {
 		if err = c.withDiagrams(q); err != nil || c.report.Limit == "" && c.engine != nil || c.report.Limit != "" && c.ctx.Err() != nil {
 			return c.report, err
 		}
-		first = c.report
+		if c.engine != nil || c.report.Limit != "max-states" { // else a search has the same complaint
+			first = c.report
+		}
 	}
 	err = c.withGraph(q)
 	if c.graph == nil && first.Limit != "" { // it is too large to search
-		if first.Reason != c.report.Reason {
-			first.Reason += "; " + c.report.Reason
-		}
+		first.Reason += "; " + c.report.Reason
 		return first, err
 	}
 	return c.report, err

@@ -37,3 +37,18 @@ func ExampleInvariant() {
 	//
 	// This violates together: it is false where node 1 shows 2, node 2 shows 0.
 }
+
+func ExampleStabilizes() {
+	type cell = model.Cell[int]
+	ring := model.Shared[int]{
+		Domain: func(model.Self) []int { return []int{0, 1, 2, 3, 4} },
+		Rules: []model.Rule[cell]{
+			model.When("count", func(c *cell) bool { return c.Pos == 0 && c.S == c.Left() }, func(c *cell) { c.S = (c.S + 1) % 5 }),
+			model.When("copy", func(c *cell) bool { return c.Pos > 0 && c.S != c.Left() }, func(c *cell) { c.S = c.Left() }),
+		},
+	}
+	result, err := recount.Check(context.Background(), ring, topology.Ring(5),
+		recount.Verify(props.Stabilizes(props.Enabled(1))...), recount.Measure(props.Steps, props.Rounds))
+	fmt.Println(result.Verdict, result.Measures[props.Steps], result.Measures[props.Rounds], err)
+	// Output: holds 0..24 0..7 <nil>
+}

@@ -26,8 +26,11 @@ type Set struct {
 	hash  func([]byte) uint64 // nil for go-farm
 	keys  Array
 	slots Array // low bits: a number plus one; high bits: of the hash
-	notes Array // a number for each key from number noted on
-	noted uint32
+
+	// A number for each key from noted on, and for those before from earliest on.
+	notes, earlier  Array
+	noted, earliest uint32
+
 	room  uint32 // how many keys fit before the set must grow
 	size  uint32 // how many there were at the last Settle
 	_     [64]byte
@@ -49,7 +52,7 @@ type Spread func(n int, work func(from, to int))
 
 // NewSet returns an empty set. hash is nil, except to test another than go-farm.
 func NewSet(words int, hash func([]byte) uint64) *Set {
-	s := &Set{words: words, hash: hash, notes: Array{Sparse: true}}
+	s := &Set{words: words, hash: hash, notes: Array{Sparse: true}, earlier: Array{Sparse: true}}
 	_ = s.rebuild(firstSlots, nil, func(int, func(int, int)) {}) // a failure leaves no room, and so recurs in Grow
 	return s
 }
@@ -59,6 +62,7 @@ func (s *Set) Free() {
 	s.keys.Free()
 	s.slots.Free()
 	s.notes.Free()
+	s.earlier.Free()
 }
 
 // Len returns the number of keys at the last [Set.Settle].
@@ -70,12 +74,14 @@ func (s *Set) Key(i uint32) Key {
 	return s.keys.Items[at : at+s.words : at+s.words]
 }
 
-// TakeNotes appends the notes of the keys that were added since it was last
-// called, in the order of their numbers.
-func (s *Set) TakeNotes(notes []uint32) []uint32 {
-	notes, s.noted = append(notes, s.notes.Items[:s.size-s.noted]...), s.size
-	return notes
+// TurnNotes lets [Set.Note] read the notes of the keys that were added since it was
+// last called, and forgets those before.
+func (s *Set) TurnNotes() {
+	s.notes, s.earlier, s.noted, s.earliest = s.earlier, s.notes, s.size, s.noted
 }
+
+// Note returns the note with which a key was added.
+func (s *Set) Note(i uint32) uint32 { return s.earlier.Items[i-s.earliest] }
 
 // Bytes returns the memory in use.
 func (s *Set) Bytes() int64 { return 4*int64(s.size)*int64(s.words) + s.TableBytes() }
@@ -109,7 +115,7 @@ func (s *Set) rebuild(slots int, r *Rewrite, spread Spread) error {
 	}
 	var table Array
 	s.keys.Sparse = room*words < 8<<20 // until then a huge page's unused end would count
-	if err := errors.Join(s.keys.Grow(room*words), s.notes.Grow(room), table.Grow(slots)); err != nil {
+	if err := errors.Join(s.keys.Grow(room*words), s.notes.Grow(room), s.earlier.Grow(room), table.Grow(slots)); err != nil {
 		table.Free()
 		return err
 	}

@@ -43,8 +43,9 @@ func TestConcurrentInsertersNumberEachKeyOnceAndDensely(t *testing.T) {
 	if set.Len() != keys {
 		t.Fatalf("got %d keys, want %d", set.Len(), keys)
 	}
-	for i, note := range set.TakeNotes(nil) {
-		i := uint32(i)
+	set.TurnNotes()
+	for i := range uint32(keys) {
+		note := set.Note(i)
 		if got := inserters[0].Find(set, set.Key(i)); got[0] != i || note != set.Key(i)[1] {
 			t.Fatalf("key %d is found as %d, with the note %d", i, got[0], note)
 		}

@@ -1,5 +1,5 @@
 // Command mutants shows that the tests guard each condition on which the
-// reductions' soundness rests. It removes one condition at a time, through a build
+// engines' soundness rests. It removes one condition at a time, through a build
 // overlay, and expects the tests of package props to fail. Run it from the root:
 //
 //	go run ./internal/mutants
@@ -43,6 +43,10 @@ var mutants = []mutant{
 	{"a step is skipped only for one that shares no link", "explore/expand.go", " && b.channels&x.after.channels == 0", ""},
 	{"... and only in one direction", "explore/expand.go", "b.node < x.after.node", "b.node != x.after.node"},
 	{"... and only while every step is taken", "explore/search.go", "!w.reducing && g.scopes", "g.scopes"},
+	{"weak fairness excuses an actor that is ever disabled", "explore/fairness.go", " || fairness == model.Weak && states < len(members(k))", " || states < 0"},
+	{"strong fairness splits an unfair component again", "explore/fairness.go", "again = true", "part[s] = unknown"},
+	{"a run that ends stays in its last state", "explore/liveness.go", "return ends && sp", "return false && sp"},
+	{"diagrams find a stuck configuration", "explore/diagram_runs.go", "; stuck != mdd.Empty {", "; false {"},
 	{"tables prove termination only if loops consume", "explore/cycles.go", "ends = false", ""},
 	{"... and no message brings itself about", "explore/cycles.go", "return ends && (len(order) == 0 || int(slices.Max(order)) == len(order))", "_ = order; return ends"},
 }
