@@ -14,7 +14,7 @@ func All() []recount.Algorithm {
 		LeLann, ChangRoberts, Peterson, DolevKlaweRodeh, HirschbergSinclair, Franklin,
 		LouiMatsushitaWest, Singh, FlocchiniMans, TelHypercube,
 		TreeElection, Extinction, GHS, KKM, Tarry, FloodMax,
-		Dijkstra, Dijkstra3, Dijkstra4, Huang,
+		Dijkstra, Dijkstra3, Dijkstra4, Huang, ItkisLinSimon,
 		Colouring, Matching, BFSTree, Unison,
 	}
 }
