@@ -177,7 +177,9 @@ func (d *Diagrams) Until(r *Region, w Weight) (c *Costs, err error) {
 			return follow(func() *trail { return d.trailFrom(d.sets.Minus(mdd.Full, d.outside(r))) })
 		}
 		c.Costliest = func() (*model.Run, error) { return follow(func() *trail { return d.diverge(r, w == Rounds) }) }
+		d.budget += 2 * d.pass
 		if w == Rounds {
+			d.budget += 8 * len(d.order) * d.pass // a graph has many states for each configuration
 			d.newRounds(r).measure(c)
 			return
 		}

@@ -35,6 +35,7 @@ type Diagrams struct {
 	regions map[*Region]*mdd.Set
 	worst   map[*Region]int // the most steps, of the regions that every run enters
 	budget  int             // of work, beyond which a dense graph would be faster
+	pass    int             // the work that one pass of a dense graph is worth, if there can be one
 	bytes   [2]int64        // of each forest
 }
 
@@ -59,7 +60,8 @@ func NewDiagrams(ctx context.Context, m model.Machine, q Query, opts Options) (*
 		return nil, err
 	}
 	if total.Cmp(big.NewInt(1<<28)) < 0 && !opts.Eager {
-		d.budget = 1<<20 + int(total.Int64())*int(1+7*d.g.idle())
+		d.pass = int(total.Int64()) * int(1+7*d.g.idle())
+		d.budget = 1<<20 + d.pass
 	}
 	d.sets, d.pairs = mdd.New(d.allow(0)), mdd.New(d.allow(1))
 	if err := mdd.Try(d.build); err != nil {

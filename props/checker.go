@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/recount/recount/counterexamples"
 	"github.com/recount/recount/explore"
@@ -52,8 +53,10 @@ func (c *checker) check() (Report, error) {
 		}
 	}
 	err = c.withGraph(q)
-	if c.graph == nil && first.Limit != "" { // it is too large to search
-		first.Reason += "; " + c.report.Reason
+	if first.Limit != "" && c.report.Limit != "" && c.report.Verdict != Violated { // keep what the diagrams did settle
+		if !strings.HasPrefix(c.report.Reason, first.Reason) {
+			first.Reason += "; " + c.report.Reason
+		}
 		return first, err
 	}
 	return c.report, err
