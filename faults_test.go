@@ -1,6 +1,7 @@
 package recount_test
 
 import (
+	"context"
 	"errors"
 	"math/rand/v2"
 	"strings"
@@ -49,6 +50,25 @@ func TestAFaultyRuleIsReportedWithItsNodeAndRun(t *testing.T) {
 		if !ok || !strings.HasPrefix(err.Error(), `rule "handle" of node 2 `+c.want) || len(faulty.Trace.Steps) != 1 {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestACapturedSetThatFillsUpIsCaught(t *testing.T) {
+	seen := map[int]bool{}
+	_, err := recount.Check(t.Context(), model.Protocol[int, int]{Rules: []model.Rule[node]{
+		model.Wake("note", func(n *node) { seen[n.ID] = true; n.S = len(seen) }),
+	}}, topology.Path(3), recount.Only("termination"))
+	if err == nil || !strings.HasPrefix(err.Error(), `rule "note" of node 1 is impure`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARuleThatDoesNotReturnIsNamed(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := recount.Check(ctx, relay(nil, func(*node) { cancel(); <-t.Context().Done() }), topology.Path(2))
+	if err == nil || !strings.HasPrefix(err.Error(), `rule "handle" of node 2 does not return`) {
+		t.Errorf("got %v", err)
 	}
 }
 

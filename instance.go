@@ -42,6 +42,9 @@ func (c config) instantiate(a Algorithm, g topology.Graph) (in instance, err err
 		spec.Claims = props.Election()
 	}
 	in.claims, in.onRequest = slices.Concat(spec.Claims, c.plan.Properties), spec.OnRequest
+	if !slices.ContainsFunc(slices.Concat(in.claims, in.onRequest), func(p props.Property) bool { return p.Name() == props.Termination().Name() }) {
+		in.onRequest = append(slices.Clip(in.onRequest), props.Termination())
+	}
 	in.Instance = counterexamples.Instance{Description: g.Describe()}
 	in.Setup = counterexamples.Setup{Algorithm: a.Name, Set: c.set, Daemon: traits.Daemon, From: c.starts, Sample: c.sample, Seed: c.seed}
 	if traits.Fairness != model.Unfair {
@@ -118,7 +121,7 @@ func (a Algorithm) admits(variant string, set map[string]string) error {
 // fit checks a network, and gives it a root if it needs one.
 func (a Algorithm) fit(g topology.Graph) (topology.Graph, error) {
 	if a.Needs.Admits != nil && !a.Needs.Admits(g) {
-		return g, fmt.Errorf("%s needs %s: try -t %s", a.title(), a.Needs.Name, a.example())
+		return g, fmt.Errorf("%s needs %s: try -t %s", a.title(), a.Needs.Name, cmp.Or(a.Needs.Example, a.example()))
 	}
 	if a.Rooted && len(g.Initiators()) == 0 {
 		return g.WithInitiators(g.ID(0)), nil

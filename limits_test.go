@@ -45,6 +45,19 @@ func TestEveryLimitIsInconclusiveAndNamesWhatGrows(t *testing.T) {
 	}
 }
 
+func TestALimitNamesTheFieldThatGrows(t *testing.T) {
+	type state struct {
+		odd  bool
+		term int
+	}
+	r, err := recount.Check(t.Context(), model.Protocol[state, int]{Rules: []model.Rule[model.Node[state, int]]{
+		model.When("tick", nil, func(n *model.Node[state, int]) { n.S = state{!n.S.odd, n.S.term + 1} }),
+	}}, topology.Path(1), recount.Only("termination"), recount.MaxStates(100))
+	if err != nil || !strings.HasSuffix(r.Reason, "mostly by its field term") {
+		t.Errorf("got %v, %v", r, err)
+	}
+}
+
 func TestALoopIsFoundInASpaceWithoutEnd(t *testing.T) {
 	restless := relay(nil, func(n *node) { n.S++; n.Send(0, 0) })
 	restless.Rules = append(restless.Rules, model.When[node]("idle", nil, nil))

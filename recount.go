@@ -64,6 +64,7 @@ func Bind(system model.System, g topology.Graph, options ...Option) (model.Machi
 func Replay(system model.System, t *counterexamples.Trace, options ...Option) (told *counterexamples.Trace, violated bool, err error) {
 	c := configure(options)
 	c.variant, c.set, c.daemon, c.fairness = t.Instance.Variant, t.Instance.Set, t.Instance.Daemon, t.Instance.Fairness
+	c.starts = t.Instance.From
 	in, err := c.instantiate(asAlgorithm(system), t.Instance.Graph())
 	if err != nil {
 		return nil, false, err

@@ -122,7 +122,7 @@ func (r Result) reductions(t words.Table) {
 	}
 	for _, reduction := range r.Reductions {
 		if which := unused[reduction.Why]; len(which) > 0 && which[0] == reduction.Name {
-			t.Row("not by", strings.Join(which, ", ")+": "+reduction.Why)
+			t.Row("not used", strings.Join(which, ", ")+": "+reduction.Why)
 		}
 	}
 }
@@ -131,6 +131,9 @@ func (r Result) conclusion() string {
 	text := fmt.Sprintf("%s: %s, %s", r.Verdict, words.CountBig(r.States, "state"), words.CountBig(r.Transitions, "transition"))
 	if r.Engine == "diagrams" {
 		text += ", by decision diagrams"
+		if r.Limit != "" {
+			text += ", which did not finish"
+		}
 	} else if !r.Complete && r.Starts == nil {
 		text += fmt.Sprintf(", searched to depth %d", r.Depth)
 	}

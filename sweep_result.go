@@ -54,6 +54,8 @@ type Size struct {
 	Instances  int64  `json:"instances"`
 	Violations int64  `json:"violations"`
 	Undecided  int64  `json:"undecided"`
+	// Complete says that the sweep got past all the instances of the size.
+	Complete bool `json:"complete"`
 	// Measures has only those that were found for every instance of the size.
 	Measures map[props.Measure]Span `json:"measures"`
 }

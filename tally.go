@@ -117,20 +117,17 @@ func (t *tally) result() SweepResult {
 		r.Verdict = props.Inconclusive
 	}
 	if !finished {
-		r.Reason = cmp.Or(r.Reason, "the sweep stopped at a violation")
-		for _, size := range r.Sizes {
-			if size.Nodes == r.Sizes[len(r.Sizes)-1].Nodes {
-				clear(size.Measures)
-			}
-		}
+		r.Reason = cmp.Or(r.Reason, "the sweep stopped at the first violation")
 		for i, f := range r.Properties {
 			if f.Verdict == props.Holds {
 				r.Properties[i].Verdict = props.Inconclusive
 			}
 		}
 	}
-	for _, size := range r.Sizes {
-		maps.DeleteFunc(size.Measures, func(_ props.Measure, s Span) bool { return s.instances < size.Instances })
+	for i := range r.Sizes {
+		size := &r.Sizes[i]
+		size.Complete = finished || size.Nodes < r.Sizes[len(r.Sizes)-1].Nodes
+		maps.DeleteFunc(size.Measures, func(_ props.Measure, s Span) bool { return !size.Complete || s.instances < size.Instances })
 	}
 	r.Winners, r.Measures = []int{}, map[props.Measure]props.Range{}
 	for m, s := range t.overall {

@@ -23,7 +23,7 @@ func (c *checkCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	j, err := c.job(s)
+	j, err := c.job(s, c.Topology)
 	if err != nil {
 		return err
 	}

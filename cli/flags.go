@@ -49,8 +49,8 @@ type job struct {
 	saver
 }
 
-func (f *searchFlags) job(s *session) (j job, err error) {
-	if j.saver, err = newSaver(f.Trace, f.Witness); err != nil {
+func (f *searchFlags) job(s *session, topology *string) (j job, err error) {
+	if j.saver, err = newSaver(f.Trace, f.Witness, topology); err != nil {
 		return j, err
 	}
 	add := func(options ...recount.Option) { j.options = append(j.options, options...) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,7 @@ func (f networkFlags) family(a recount.Algorithm, parse func(string) topology.Fa
 	}
 	if err = family.Err(); f.topology != nil && errors.Is(err, topology.ErrUnknown) {
 		unknown := err
-		if file, err = graphfile.Read(*f.topology); errors.Is(err, fs.ErrNotExist) {
+		if file, err = graphfile.Read(*f.topology); errors.Is(err, fs.ErrNotExist) && filepath.Ext(*f.topology) == "" {
 			err = fmt.Errorf("%w, or a file that exists", unknown)
 		}
 		graphs := make([]topology.Graph, len(file))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -10,12 +11,13 @@ import (
 )
 
 type replayCommand struct {
-	File  string  `arg:"" help:"A .json file that --trace wrote."`
-	Trace *string `placeholder:"FILE" help:"Save the run again, as .json or .txt."`
+	File      string  `arg:"" help:"A .json file that --trace wrote."`
+	Algorithm string  `placeholder:"NAME" help:"Replay it on this algorithm, as when the trace came from go test and names none."`
+	Trace     *string `placeholder:"FILE" help:"Save the run again, as .json or .txt."`
 }
 
 func (c *replayCommand) Run(s *session) error {
-	v, err := newSaver(c.Trace, nil)
+	v, err := newSaver(c.Trace, nil, &c.File)
 	if err != nil {
 		return err
 	}
@@ -23,12 +25,13 @@ func (c *replayCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	name := t.Instance.Algorithm
+	name := cmp.Or(c.Algorithm, t.Instance.Algorithm)
 	if name == "" && len(s.algorithms) == 1 {
 		name = s.algorithms[0].Name
 	} else if name == "" {
-		return errors.New("the trace names no algorithm: replay it from Go, with recounttest.Replay")
+		return errors.New("the trace names no algorithm: say which with --algorithm")
 	}
+	t.Instance.Algorithm = name
 	a, err := s.find(name)
 	if err != nil {
 		return err

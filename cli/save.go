@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/recount/recount/counterexamples"
@@ -16,8 +17,9 @@ type saver struct {
 	least   bool
 }
 
-// newSaver refuses at once what would fail after a long search.
-func newSaver(trace, witness *string) (v saver, err error) {
+// newSaver refuses at once what would fail after a long search, or destroy the
+// file that is the input.
+func newSaver(trace, witness, input *string) (v saver, err error) {
 	if witness != nil {
 		name, which, _ := strings.Cut(*witness, ":")
 		if v.measure, v.least = props.Measure(name), which == "min"; name == "" || which != "min" && which != "max" {
@@ -25,6 +27,12 @@ func newSaver(trace, witness *string) (v saver, err error) {
 		}
 		if v.measure == props.Space {
 			return v, errors.New("space counts the states of all runs, so no one run attains it: use --measure space")
+		}
+	}
+	if trace != nil && input != nil {
+		saved, errSaved := os.Stat(*trace)
+		if read, errRead := os.Stat(*input); errSaved == nil && errRead == nil && os.SameFile(saved, read) {
+			return v, fmt.Errorf("--trace %s would overwrite the input: give another name", *trace)
 		}
 	}
 	if trace != nil {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -36,7 +35,7 @@ func (c *sweepCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	j, err := c.job(s)
+	j, err := c.job(s, c.Topology)
 	if err != nil {
 		return err
 	}
@@ -57,7 +56,7 @@ func (c *sweepCommand) Run(s *session) error {
 	}
 	if c.CSV {
 		if err = csv.NewWriter(s.stdout).WriteAll(records(result)); !result.Holds() {
-			s.note("%s: %s", result.Verdict, cmp.Or(command, result.Reason))
+			s.note("%s: %s", result.Verdict, strings.Trim(result.Reason+"; "+command, "; "))
 		}
 	} else {
 		err = emit(s, struct {
@@ -73,12 +72,12 @@ func (c *sweepCommand) Run(s *session) error {
 // records returns a row for each size and measure. No cell starts with users'
 // text or a flag, which a spreadsheet could take for a formula.
 func records(r recount.SweepResult) [][]string {
-	rows := [][]string{{"nodes", "instances", "violated", "undecided", "measure", "min", "max", "min_instance", "max_instance", "value"}}
+	rows := [][]string{{"nodes", "instances", "violated", "undecided", "measure", "min", "max", "min_instance", "max_instance", "parameter_value", "complete"}}
 	for _, size := range r.Sizes {
 		row := func(rest ...string) {
 			counts := []string{fmt.Sprint(size.Nodes), fmt.Sprint(size.Instances), fmt.Sprint(size.Violations), fmt.Sprint(size.Undecided)}
 			_, value, _ := strings.Cut(size.Set, "=") // of the parameter that varies: a number
-			rows = append(rows, slices.Concat(counts, rest, []string{value}))
+			rows = append(rows, slices.Concat(counts, rest, []string{value, fmt.Sprint(size.Complete)}))
 		}
 		for _, m := range props.Measures() {
 			if span, ok := size.Measures[m]; ok {

@@ -23,6 +23,9 @@ func CanSave(path string) error {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("cannot save a trace in %q: create that directory first", filepath.Dir(path))
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot save a trace as %q, which is a directory: give another name", path)
+	}
 	return nil
 }
 

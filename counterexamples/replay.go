@@ -20,13 +20,15 @@ type Ending struct {
 type ImpossibleError struct {
 	Step int // counted from 1; 0 if the node of Move cannot start as it did
 	Move Move
-	// Together says that each move is possible, but that they do not make a step.
+	// Together says that each move is possible, but that they do not make a step; or likewise of a start.
 	Together bool
 }
 
 func (e *ImpossibleError) Error() string {
 	const cause = "; the algorithm or the trace has changed"
-	if e.Step == 0 {
+	if e.Step == 0 && e.Together {
+		return "the trace's first configuration is not one of the starts" + cause
+	} else if e.Step == 0 {
 		return fmt.Sprintf("node %s cannot start in the trace's state"+cause, e.Move.name())
 	} else if e.Together {
 		return fmt.Sprintf("step %d is not possible: just these nodes cannot move together there"+cause, e.Step)
@@ -93,6 +95,9 @@ func (n *narrator) start(initial []NodeState) (model.Config, error) {
 		if start[pos] < 0 {
 			return model.Config{}, &ImpossibleError{Move: Move{Node: n.Traits().Graph.ID(pos)}}
 		}
+	}
+	if listed := n.Traits().Starts.Listed; listed != nil && !slices.ContainsFunc(listed, func(s []int) bool { return slices.Equal(s, start) }) {
+		return model.Config{}, &ImpossibleError{Together: true}
 	}
 	return model.Start(n, start)
 }

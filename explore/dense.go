@@ -3,7 +3,6 @@ package explore
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/model"
@@ -54,10 +53,18 @@ func tooManyStarts(why string) *Limit {
 	return &Limit{"max-states", why + ": use fewer nodes or states, or a sample of the starts"}
 }
 
+// A FaultyStart is a mistake in an algorithm's code that shows in one of its starts.
+type FaultyStart struct {
+	Start []int
+	Err   error
+}
+
+func (f *FaultyStart) Error() string { return f.Err.Error() }
+
 // tabulate runs every node's rules in every neighbourhood that the domains allow,
 // with the domains' own numbers for the local states. It returns false if a rule
-// leaves the domains, or is faulty; then fault is a start in which it is.
-func (t *tables) tabulate(proceed func(more int64) error) (closed bool, fault []int, err error) {
+// leaves the domains. Its error is a [*Limit] or a [*FaultyStart].
+func (t *tables) tabulate(proceed func(more int64) error) (closed bool, err error) {
 	domains, total := t.machine.Traits().Starts.Domains, 0.0
 	for p := range t.scopes {
 		cells := 1.0
@@ -66,11 +73,11 @@ func (t *tables) tabulate(proceed func(more int64) error) (closed bool, fault []
 			cells *= float64(len(domains[field]))
 		}
 		if total += cells; total > maxCells {
-			return false, nil, tooManyStarts("the nodes can have more than " + words.Count(maxCells, "different neighbourhood"))
+			return false, tooManyStarts("the nodes can have more than " + words.Count(maxCells, "different neighbourhood"))
 		}
 	}
 	if err := proceed(4 * int64(total)); err != nil {
-		return false, nil, err
+		return false, err
 	}
 	for p, domain := range domains {
 		for _, s := range domain {
@@ -83,17 +90,18 @@ func (t *tables) tabulate(proceed func(more int64) error) (closed bool, fault []
 		for more := true; more; {
 			s.cells = append(state.Room(s.cells, 1), t.fireIn(uint32(p), values))
 			if len(t.faults) > 0 {
+				fault := &FaultyStart{Err: t.faults[0]}
 				for _, value := range values {
-					fault = append(fault, int(value))
+					fault.Start = append(fault.Start, int(value))
 				}
-				return false, fault, nil
+				return false, fault
 			}
 			if len(t.nodes[p].locals) > len(domains[p]) {
-				return false, nil, nil
+				return false, nil
 			}
 			if len(s.cells)%1024 == 0 {
 				if err := proceed(footprint(s.cells)); err != nil {
-					return false, nil, err
+					return false, err
 				}
 			}
 			more = false
@@ -106,11 +114,10 @@ func (t *tables) tabulate(proceed func(more int64) error) (closed bool, fault []
 		}
 		t.rows += s.bytes()
 	}
-	return true, nil, nil
+	return true, nil
 }
 
-// fromEverywhere returns a graph that holds every configuration of the domains as
-// a start, or a start in which a rule is faulty.
+// fromEverywhere returns a graph that holds every configuration of the domains as a start.
 func (s *searcher) fromEverywhere() (*Graph, error) {
 	starts := &s.machine.Traits().Starts
 	if n := starts.Len(); !n.IsInt64() || n.Int64() > maxStarts {
@@ -118,7 +125,7 @@ func (s *searcher) fromEverywhere() (*Graph, error) {
 	}
 	t := s.tables(s.query.Goals, nil)
 	g := emptyGraph(s.ctx, t, s.opts)
-	closed, fault, err := t.tabulate(func(more int64) error { return g.proceed("tabulating", more) })
+	closed, err := t.tabulate(func(more int64) error { return g.proceed("tabulating", more) })
 	if closed {
 		t.dense, t.layout = newDense(starts.Domains), &state.Layout{Words: state.MinWords}
 		for i := range t.situations {
@@ -131,9 +138,6 @@ func (s *searcher) fromEverywhere() (*Graph, error) {
 	}
 	if g.Close(); err != nil {
 		return nil, err
-	}
-	if fault != nil {
-		s.starts = s.configs(slices.Values([][]int{fault}))
 	}
 	return s.graph(s.query.Goals, nil), nil
 }

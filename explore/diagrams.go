@@ -43,7 +43,7 @@ type Diagrams struct {
 const fewConfigurations = 1 << 12
 
 // NewDiagrams returns diagrams for a query that is only about regions. They are nil
-// if a [Search] is needed, or is the better way. Its error is a [*Limit].
+// if a [Search] is needed, or is the better way. Its error is as that of a Search.
 func NewDiagrams(ctx context.Context, m model.Machine, q Query, opts Options) (*Diagrams, error) {
 	starts := &m.Traits().Starts
 	if !starts.Every() || opts.Unreduced || len(q.Goals) > 0 ||
@@ -56,7 +56,10 @@ func NewDiagrams(ctx context.Context, m model.Machine, q Query, opts Options) (*
 	}
 	s := newSearcher(ctx, m, q, opts)
 	d := &Diagrams{g: emptyGraph(ctx, s.tables(nil, nil), s.opts), regions: map[*Region]*mdd.Set{}, worst: map[*Region]int{}, budget: math.MaxInt}
-	if closed, _, err := d.g.tabulate(func(more int64) error { return d.g.proceed("tabulating", more) }); !closed {
+	if closed, err := d.g.tabulate(func(more int64) error { return d.g.proceed("tabulating", more) }); !closed {
+		return nil, err
+	}
+	if err := s.audit.Review(m); err != nil {
 		return nil, err
 	}
 	if total.Cmp(big.NewInt(1<<28)) < 0 && !opts.Eager {

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/recount/recount/state"
 )
 
@@ -99,19 +101,6 @@ func (g *Graph) Ends(v *View, yield func(views []string)) {
 // LocalStates returns how many states each node can be in.
 func (g *Graph) LocalStates() []int { return g.counts()[:len(g.nodes)] }
 
-// Widest names the node or the link that has taken the most distinct values,
-// which is where to look when a state space does not end.
-func (g *Graph) Widest() string {
-	counts, network := g.counts(), g.machine.Traits().Graph
-	most := slices.Max(counts)
-	i := slices.Index(counts, most)
-	if i < len(g.nodes) {
-		return fmt.Sprintf("node %s has had %d different states", network.Name(i), most)
-	}
-	c := g.channels[i-len(g.nodes)]
-	return fmt.Sprintf("the link from node %s to node %s has had %d different contents", network.Name(c.From), network.Name(c.To), most)
-}
-
 // successors has a worker append all the successors that a state has in the graph.
 func (g *Graph) successors(w *worker, s uint32) bool {
 	w.counting, w.reducing, w.after = false, s >= g.reducedFrom, nil
@@ -163,7 +152,7 @@ func (g *Graph) proceed(phase string, more int64) error {
 		if g.opts.Squeezed != nil {
 			g.opts.Squeezed()
 		}
-		return &Limit{"max-memory", fmt.Sprintf("the memory limit of %.3g MB was reached", float64(g.opts.MaxMemory)/1e6)}
+		return &Limit{"max-memory", fmt.Sprintf("the memory limit of %s was reached", humanize.SIWithDigits(float64(g.opts.MaxMemory), 1, "B"))}
 	}
 	if g.opts.Progress != nil && time.Since(g.reported) > 100*time.Millisecond {
 		g.reported = time.Now()

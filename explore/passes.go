@@ -19,11 +19,23 @@ var machineMemory = sync.OnceValue(state.MachineMemory)
 // DefaultMemory returns the limit in bytes that applies if [Options] set none.
 func DefaultMemory() int64 { return machineMemory() / 4 * 3 }
 
-// Search explores a machine's states breadth-first. Its error is a fault in Init, or
-// a [*Limit] that refuses the search. Other faults and limits end the search, and
+// Search explores a machine's states breadth-first. Its error is a fault that no one
+// run leads to, a [*FaultyStart], or a [*Limit] that refuses the search. Other faults and limits end the search, and
 // are kept in the graph.
-func Search(ctx context.Context, m model.Machine, q Query, opts Options) (g *Graph, err error) {
-	s, traits, whyNot := newSearcher(ctx, m, q, opts), m.Traits(), ""
+func Search(ctx context.Context, m model.Machine, q Query, opts Options) (*Graph, error) {
+	s := newSearcher(ctx, m, q, opts)
+	g, err := s.search()
+	if err == nil && len(g.faults) == 0 {
+		if err = s.audit.Review(m); err != nil {
+			g.Close()
+			return nil, err
+		}
+	}
+	return g, err
+}
+
+func (s *searcher) search() (g *Graph, err error) {
+	m, q, traits, whyNot := s.machine, s.query, s.machine.Traits(), ""
 	switch {
 	case q.From != nil:
 		s.starts, s.opts.Unreduced = slices.Values([]model.Config{*q.From}), true
@@ -132,7 +144,7 @@ func (s *searcher) reduced() *Graph {
 			s.walker.Close()
 		}
 	}()
-	s.whyNot = "the search was too small to repay the analysis"
+	s.whyNot = "the search was too small or narrow to repay the analysis"
 	for pass := 1; ; pass++ {
 		g, again := s.pass(pass <= maxPasses)
 		if !again && !s.endless && g.isReduced() {

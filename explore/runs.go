@@ -41,12 +41,9 @@ func (g *Graph) Fault() (*model.Run, error) {
 	path, last := g.shortestPath(g.Depth(), func(s uint32) bool {
 		g.successors(w, s)
 		w.reset()
-		return w.fault > 0
+		return w.fault > 0 && w.fault != tooManyWays
 	})
-	fault := model.TooManyWays()
-	if w.fault != tooManyWays {
-		fault = g.faults[w.fault-1]
-	}
+	fault := g.faults[w.fault-1]
 	run, _ := g.realize(path, last, false) // impure code may cut the run short, which leaves the fault
 	return run, fault
 }

@@ -168,7 +168,7 @@ func (g *Graph) visit(w *worker, s uint32) bool {
 	if w.reducing, w.after = s >= g.reducedFrom, nil; !w.reducing && g.scopes == nil && g.Depth() > 0 {
 		w.after = &g.outcomes[g.set.Note(s)]
 	}
-	if w.counting = g.dense != nil; !w.expand(g.key(w, s)) || w.fault == tooManyWays && len(g.faults) == 0 {
+	if w.counting = g.dense != nil; !w.expand(g.key(w, s)) || w.fault == tooManyWays {
 		return false
 	}
 	if len(w.offers) == 0 && w.fault == 0 {
@@ -233,7 +233,7 @@ func (g *Graph) learnAndVisit(w *worker, s uint32, checkLimits bool) error {
 // learnMisses fills the gaps that a worker met in a state of the last level.
 func (g *Graph) learnMisses(w *worker) error {
 	if w.fault == tooManyWays {
-		g.faults = append(g.faults, model.TooManyWays())
+		return &Limit{"max-states", model.TooManyWays().Error()}
 	}
 	if w.learnMisses(g.Depth()); g.overflow {
 		return g.widen()

@@ -57,7 +57,7 @@ func (g *Graph) derived(size int, base func(uint32) uint32, edges func([]edge, u
 
 // pause checks the limits now and then. Its error is a [*Limit].
 func (sp *space) pause(more int64) error {
-	if sp.calls++; sp.calls%4096 != 0 {
+	if sp.calls++; sp.calls%4096 != 0 && sp.g.idle() == 0 { // such daemons give one state very many edges
 		return nil
 	}
 	return sp.g.proceed("analysing", more)

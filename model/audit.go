@@ -1,5 +1,10 @@
 package model
 
+import (
+	"cmp"
+	"slices"
+)
+
 const impure = "is impure: the same state and input gave different results; " +
 	"look for a range over a map, a random number, a clock, or a variable outside the state"
 
@@ -13,6 +18,8 @@ type Auditor struct {
 	Thorough int
 	calls    int
 	credit   float64
+	caught   error  // the first repeat that differed, which may never do so again
+	early    []call // the first Thorough
 	fired    []uint8
 	done     map[situation]bool // the first Thorough, so that a later pass skips them
 }
@@ -21,6 +28,12 @@ type situation struct {
 	pos    int
 	s      Local
 	letter Letter[Message]
+}
+
+type call struct {
+	situation
+	inbox    []Letter[Message]
+	outcomes []Outcome
 }
 
 // Init is [Machine.Init], audited.
@@ -41,20 +54,40 @@ func (a *Auditor) Fire(m Machine, pos int, s Local, inbox []Letter[Message]) ([]
 	if err != nil || a.seen(pos, s, inbox) {
 		return first, err
 	}
+	if len(a.early) < a.Thorough {
+		a.early = append(a.early, call{situation{pos: pos, s: s}, slices.Clone(inbox), first})
+	}
 	for i := a.repeats(m, first); i > 0 && err == nil; i-- {
-		var again []Outcome
-		if again, err = m.Fire(pos, s, inbox); err != nil {
-			break
-		}
-		if rule, differ := firstDifference(first, again); differ {
-			name := "Roused or a guard"
-			if rule >= 0 {
-				name = m.Traits().Rules[rule]
-			}
-			err = &Fault{culprit(m.Traits(), name, pos), impure}
+		err = call{situation{pos: pos, s: s}, inbox, first}.repeat(m)
+	}
+	a.caught = cmp.Or(a.caught, err)
+	return first, err
+}
+
+// Review repeats the early calls once more. After a search, that catches code that
+// depends on something which the calls since have changed, such as a captured set.
+func (a *Auditor) Review(m Machine) error {
+	if a.caught != nil {
+		return a.caught
+	}
+	for _, c := range a.early {
+		if err := c.repeat(m); err != nil {
+			return err
 		}
 	}
-	return first, err
+	return nil
+}
+
+func (c call) repeat(m Machine) error {
+	again, err := m.Fire(c.pos, c.s, c.inbox)
+	if rule, differ := firstDifference(c.outcomes, again); differ && err == nil {
+		name := "Roused or a guard"
+		if rule >= 0 {
+			name = m.Traits().Rules[rule]
+		}
+		err = &Fault{culprit(m.Traits(), name, c.pos), impure}
+	}
+	return err
 }
 
 // seen reports whether a call has been audited. It keeps track only of the first ones.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"github.com/recount/recount/state"
 	"github.com/recount/recount/topology"
@@ -28,6 +29,10 @@ type core[N, S, M any] struct {
 	inNode  *S     // where node keeps its state
 	refresh func() // sets the rest of node afresh
 	running string // the rule or hook to blame for a panic
+	// pulse is for another goroutine: zero, or which rule of which node is running, and
+	// a count that tells one call from the next.
+	pulse atomic.Uint64
+	calls uint16
 
 	current S // the state so far in this step; a copy source only if flat
 	encoded []byte
@@ -72,8 +77,26 @@ func (c *core[N, S, M]) self() Self {
 	return self
 }
 
+// beat notes that a rule is about to run; -1 stands for any other hook.
+func (c *core[N, S, M]) beat(rule int) {
+	c.calls++
+	c.pulse.Store(uint64(rule+2)<<32 | uint64(c.pos)<<16 | uint64(c.calls))
+}
+
+func (c *core[N, S, M]) Running() (call uint64, who string) {
+	if call = c.pulse.Load(); call == 0 {
+		return 0, ""
+	}
+	name := "Init or Roused"
+	if rule := int(call>>32) - 2; rule >= 0 {
+		name = c.traits.Rules[rule]
+	}
+	return call, culprit(&c.traits, name, int(uint16(call>>16)))
+}
+
 // blame turns a panic in users' code into a fault.
 func (c *core[N, S, M]) blame(err *error) {
+	c.pulse.Store(0)
 	if p := recover(); p != nil {
 		*err = Recovered(culprit(&c.traits, c.running, c.pos), p)
 	}
@@ -89,6 +112,7 @@ func culprit(t *Traits, running string, pos int) string {
 func (c *core[N, S, M]) Init(pos int) (_ Local, err error) {
 	defer c.blame(&err)
 	c.pos, c.running, c.flags, c.aside = pos, "Init", 0, c.aside[:0]
+	c.beat(-1)
 	var first S
 	if c.init != nil {
 		first = c.init(c.self())
@@ -203,7 +227,10 @@ func (c *core[N, S, M]) pick(a, b trigger) (rule int, ok bool) {
 	c.enabled = c.enabled[:0]
 	for i := range c.rules {
 		r := &c.rules[i]
-		if (r.trigger == a || r.trigger == b) && (r.guard == nil || r.guard(c.lend(r.name, false))) {
+		if r.trigger != a && r.trigger != b {
+			continue
+		}
+		if c.beat(i); r.guard == nil || r.guard(c.lend(r.name, false)) {
 			c.enabled = append(c.enabled, i)
 		}
 	}
@@ -224,4 +251,7 @@ func (c *core[N, S, M]) fireAny() bool {
 	return ok
 }
 
-func (c *core[N, S, M]) fire(rule int) { c.act(c.rules[rule].name, c.rules[rule].do) }
+func (c *core[N, S, M]) fire(rule int) {
+	c.beat(rule)
+	c.act(c.rules[rule].name, c.rules[rule].do)
+}

@@ -23,6 +23,9 @@ type misused string
 // misuse abandons the code that broke the API's contract.
 func misuse(format string, args ...any) { panic(misused(fmt.Sprintf(format, args...))) }
 
+// Impure abandons code that has given two answers to one question, for [Recovered].
+func Impure() { misuse(impure) }
+
 // Recovered returns the fault for a value that recover returned. Call it from
 // the deferred function, where it can still find the line that panicked.
 func Recovered(culprit string, panicked any) *Fault {

@@ -30,6 +30,9 @@ type Machine interface {
 	Inspect(Local) Snapshot
 	// Read decodes a copy of a message.
 	Read(Message) reflect.Value
+	// Running says whose code is running, and numbers the call; or returns zero. Unlike
+	// the others, it may be called from any goroutine.
+	Running() (call uint64, who string)
 	// Status returns what a node has decided. It calls users' code, unguarded.
 	Status(Local) Status
 }

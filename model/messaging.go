@@ -85,6 +85,7 @@ func (m *messaging[S, M]) receive(letter Letter[Message]) bool {
 	m.letter = letter
 	roused := m.flags&asleep != 0 && m.roused != nil
 	if m.flags &^= asleep; roused {
+		m.beat(-1)
 		m.act("Roused", m.roused)
 	}
 	if m.flags&halted == 0 {

@@ -71,8 +71,15 @@ func (m *reading[S]) listStarts(s Shared[S]) (err error) {
 			if total += len(values); total > MaxDomains {
 				return fmt.Errorf("the nodes' domains have more than %d states together: use a smaller instance", MaxDomains)
 			}
-			for _, value := range values {
-				number(value)
+			for i, value := range values {
+				if number(value) != i {
+					return fmt.Errorf("the Domain of node %s has state number %d twice: list each once", m.graph.Name(m.pos), number(value))
+				}
+			}
+			for range min(1+4096/max(total, 1), 32) { // starts and traces go by the order
+				if !slices.EqualFunc(s.Domain(m.self()), values, func(a, b S) bool { return number(a) == number(b) }) {
+					Impure()
+				}
 			}
 		}
 		m.running = "Starts"

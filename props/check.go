@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/model"
@@ -24,9 +25,43 @@ type Plan struct {
 // on past a violation for so long, to settle the other properties too.
 const smallSearch = 100_000
 
-// Check explores a machine and judges it. Its error is a [*ModelError], or says
+// Check explores a machine and judges it. Its error is a [*ModelError] or a [*model.Fault], or says
 // what is wrong with the plan.
+//
+// A rule that is still running a while after ctx has ended is reported as faulty. Go
+// cannot stop it, so it is left running.
 func Check(ctx context.Context, m model.Machine, plan Plan) (Report, error) {
+	if ctx.Done() == nil {
+		return check(ctx, m, plan)
+	}
+	report, err, done := Report{}, errors.New("the algorithm's code ended the goroutine that ran it"), make(chan struct{})
+	go func() {
+		defer close(done)
+		report, err = check(ctx, m, plan)
+	}()
+	select {
+	case <-done:
+		return report, err
+	case <-ctx.Done():
+	}
+	for before, _ := m.Running(); ; {
+		select {
+		case <-done:
+			return report, err
+		case <-time.After(patience):
+		}
+		call, who := m.Running()
+		if call != 0 && call == before {
+			return Report{}, &model.Fault{Culprit: who, Problem: "does not return: look for a loop without an end"}
+		}
+		before = call
+	}
+}
+
+// patience is how long one call of a rule may go on once a check should have stopped.
+const patience = 2 * time.Second
+
+func check(ctx context.Context, m model.Machine, plan Plan) (Report, error) {
 	c := &checker{Plan: plan, ctx: ctx, machine: m}
 	report, err := c.check()
 	_, faulty := errors.AsType[*ModelError](err)

@@ -37,15 +37,28 @@ type checker struct {
 	lookAgain int            // at how many of its states to look for a cycle
 }
 
-// check tries diagrams if they can answer everything, and else or after that a search.
 func (c *checker) check() (Report, error) {
 	q, err := c.query()
 	if err != nil {
 		return Report{}, err
 	}
+	report, err := c.ask(q)
+	if faulty, ok := errors.AsType[*explore.FaultyStart](err); ok {
+		err = c.faultAfter(model.Run{Start: faulty.Start, Loop: -1}, faulty.Err)
+	}
+	return report, err
+}
+
+func (c *checker) faultAfter(run model.Run, fault error) error {
+	told, _, _ := counterexamples.Replay(c.machine, counterexamples.Record(c.machine, run), nil)
+	return &ModelError{fault, told}
+}
+
+// ask tries diagrams if they can answer everything, and else or after that a search.
+func (c *checker) ask(q explore.Query) (_ Report, err error) {
 	var first Report
 	if !slices.ContainsFunc(c.Properties, func(p Property) bool { return p.temporal == nil || p.temporal.inEither == nil }) {
-		if err = c.withDiagrams(q); err != nil || c.report.Limit == "" && c.engine != nil || c.report.Limit != "" && c.ctx.Err() != nil {
+		if err = c.withDiagrams(q); err != nil || c.report.Limit == "" && c.engine != nil {
 			return c.report, err
 		}
 		if c.engine != nil || c.report.Limit != "max-states" { // else a search has the same complaint
@@ -57,6 +70,7 @@ func (c *checker) check() (Report, error) {
 		if !strings.HasPrefix(c.report.Reason, first.Reason) {
 			first.Reason += "; " + c.report.Reason
 		}
+		first.Limit = c.report.Limit
 		return first, err
 	}
 	return c.report, err
@@ -76,7 +90,10 @@ func (c *checker) withDiagrams(q explore.Query) error {
 	c.begin("diagrams")
 	d, err := explore.NewDiagrams(c.ctx, c.machine, q, c.Options)
 	if d == nil {
-		return cmp.Or(c.cutShort(err), c.conclude())
+		if err = c.cutShort(err); err != nil {
+			return err
+		}
+		return c.conclude()
 	}
 	defer d.Close()
 	c.engine, c.report.States, c.report.Transitions, c.report.Complete = d, d.States(), d.Transitions(), true
@@ -106,9 +123,7 @@ func (c *checker) withGraph(q explore.Query) error {
 	r.States, r.Transitions, r.Depth = big.NewInt(int64(g.States())), big.NewInt(g.Transitions()), g.Depth()
 	r.Complete, r.Reductions = g.Complete(), g.Reductions()
 	if limit := g.Limit(); limit != nil {
-		if r.Reason, r.Limit = limit.Detail, limit.Kind; limit.Kind != "interrupt" {
-			r.Reason += "; " + g.Widest()
-		}
+		r.Reason, r.Limit = strings.TrimSuffix(limit.Detail+"; "+g.Growing(), "; "), limit.Kind
 	}
 	for _, h := range c.hazards {
 		if _, reached := g.Reached(h.goal); reached {
@@ -161,8 +176,7 @@ func (c *checker) conclude() (err error) {
 		if run, fault := c.graph.Fault(); fault != nil && r.Verdict == Violated {
 			r.Reason = "the search stopped because " + fault.Error()
 		} else if fault != nil {
-			told, _, _ := counterexamples.Replay(c.machine, counterexamples.Record(c.machine, *run), nil)
-			return &ModelError{fault, told}
+			return c.faultAfter(*run, fault)
 		}
 	}
 	if r.Complete && costs == nil {

@@ -57,7 +57,7 @@ func Exactly[S any](nodes int, ok func(*model.Cell[S]) bool) Condition {
 		if err := cmp.Or(reads(name, r.machine), wants[S](name, r.machine)); err != nil {
 			return err
 		}
-		look := model.Look(r.machine, ok)
+		look, calls := model.Look(r.machine, ok), 0
 		r.Counts = append(r.Counts, explore.Count{Exactly: nodes, Test: &explore.Test{
 			Passes: func(pos int, s model.Local, inbox []model.Letter[model.Message], _ bool) (_ bool, err error) {
 				defer func() {
@@ -65,7 +65,7 @@ func Exactly[S any](nodes int, ok func(*model.Cell[S]) bool) Condition {
 						err = model.Recovered(fmt.Sprintf("what property %q asks of node %s", name, r.machine.Traits().Graph.Name(pos)), p)
 					}
 				}()
-				return look(pos, s, inbox), nil
+				return steady(&calls, func() bool { return look(pos, s, inbox) }), nil
 			},
 		}})
 		return nil

@@ -23,6 +23,23 @@ const (
 	viewFault = "!" // followed by the problem
 )
 
+// steady calls users' code, at first many times and later now and then twice, and
+// panics with a fault if the answers differ.
+func steady[T comparable](calls *int, ask func() T) T {
+	first, repeats := ask(), 0
+	if *calls++; *calls <= 256 {
+		repeats = 32
+	} else if *calls%16 == 0 {
+		repeats = 1
+	}
+	for range repeats {
+		if ask() != first {
+			model.Impure()
+		}
+	}
+	return first
+}
+
 func newCriterion[V any](name string, m model.Machine, view func(int, model.Local) V, met func([]At[V], bool) string) (*criterion, error) {
 	codec, err := state.NewCodec[V]("view")
 	if err != nil {
@@ -30,17 +47,24 @@ func newCriterion[V any](name string, m model.Machine, view func(int, model.Loca
 	}
 	var buffer []byte
 	var value V
+	calls := 0
 	of := func(pos int, s model.Local) (text string) {
 		defer func() {
 			if p := recover(); p != nil {
 				text = viewFault + model.Recovered("", p).Problem
 			}
 		}()
-		value = view(pos, s)
-		if buffer, err = codec.Append(append(buffer[:0], viewValue...), &value); err != nil {
-			return viewFault + "returns what is not data: " + err.Error()
+		encode := func() string {
+			value = view(pos, s)
+			if buffer, err = codec.Append(append(buffer[:0], viewValue...), &value); err != nil {
+				return viewFault + "returns what is not data: " + err.Error()
+			}
+			return string(buffer)
 		}
-		return string(buffer)
+		if m.Traits().HasMaps {
+			return steady(&calls, encode)
+		}
+		return encode()
 	}
 	return &criterion{&explore.View{Of: of}, func(views []string, inFlight bool) (how string, err error) {
 		defer func() {

@@ -31,7 +31,7 @@ func Parse(spec string) Graph {
 		if errors.Is(err, strconv.ErrRange) {
 			return failed("%s is out of range: use at most %d nodes", abridge(spec), MaxNodes)
 		} else if err != nil {
-			return failed("topology %q needs one size: try %s:4", abridge(spec), kind)
+			return failed("topology %q needs a size: try %s:4, or in a sweep %s:3..5", abridge(spec), kind, kind)
 		}
 		return generator(n)
 	}

@@ -6,6 +6,8 @@
 package mdd
 
 import (
+	"errors"
+	"math/bits"
 	"slices"
 
 	"github.com/recount/recount/state"
@@ -33,6 +35,7 @@ type Forest struct {
 
 	relations uint32
 	arcs      int
+	nextPause int
 	work      int
 	allow     func(bytes int64, work int) error
 }
@@ -41,7 +44,7 @@ type Forest struct {
 type abort struct{ error }
 
 // New returns a forest. allow is asked now and then whether the forest may take so
-// many bytes, after making or finding so many nodes. Its error ends [Try].
+// many bytes, after as much work as so many narrow nodes take. Its error ends [Try].
 func New(allow func(bytes int64, work int) error) *Forest {
 	return &Forest{allow: allow, end: 2}
 }
@@ -101,14 +104,15 @@ func hash(words []uint32) uint32 {
 func (f *Forest) pop(base int) Set {
 	children := f.stack[base:]
 	f.stack = f.stack[:base]
+	if f.work += 1 + len(children)/16; f.work >= f.nextPause {
+		f.nextPause = f.work + 1<<14
+		f.Pause(0)
+	}
 	if first := children[0]; Set(first) <= Full && !slices.ContainsFunc(children, func(c uint32) bool { return c != first }) {
 		return Set(first)
 	}
-	if f.work++; f.work%(1<<14) == 0 {
-		f.Pause(0)
-	}
 	if 2*f.count >= len(f.unique.Items) {
-		f.rehash(max(1<<8, 2*len(f.unique.Items)))
+		f.rehash(2 * len(f.unique.Items))
 	}
 	slots := f.unique.Items
 	i := hash(children) & uint32(len(slots)-1)
@@ -131,13 +135,18 @@ func (f *Forest) pop(base int) Set {
 	return x
 }
 
-// rehash makes a new table of the nodes, and an empty cache to match.
+// rehash makes a new table of the nodes, of at least some size, and an empty cache to
+// match. If it is cut short there is neither, until it is called again.
 func (f *Forest) rehash(size int) {
+	size = max(size, 1<<8, 1<<bits.Len(uint(2*f.count)))
 	f.unique.Free()
 	f.cache.Free()
 	f.Pause(12 * int64(size))
-	must(f.unique.Grow(size))
-	must(f.cache.Grow(2 * size))
+	if err := errors.Join(f.unique.Grow(size), f.cache.Grow(2*size)); err != nil {
+		f.unique.Free()
+		f.cache.Free()
+		must(err)
+	}
 	slots := f.unique.Items
 	for x := Set(2); int(x) < f.end; x += Set(1 + f.nodes.Items[x]) {
 		i := hash(f.children(x)) & uint32(size-1)
@@ -152,7 +161,7 @@ func (f *Forest) rehash(size int) {
 // The place is good only until the next node is made.
 func (f *Forest) slot(op uint32, a, b Set) (_ []uint32, hit bool) {
 	if f.cache.Items == nil {
-		f.rehash(1 << 8)
+		f.rehash(0)
 	}
 	h := ((uint64(a)<<32|uint64(b))*0x9E3779B97F4A7C15 + uint64(op)) * 0xBF58476D1CE4E5B9 >> 32
 	s := f.cache.Items[h&uint64(len(f.cache.Items)-4):][:4]
@@ -213,5 +222,5 @@ func (f *Forest) Collect(eager bool, roots []*Set) {
 		*root = place(*root)
 	}
 	f.kept = f.end
-	f.rehash(max(1<<8, len(f.unique.Items)))
+	f.rehash(len(f.unique.Items))
 }

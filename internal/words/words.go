@@ -38,8 +38,13 @@ func Count[N int | int64](n N, noun string) string {
 	return humanize.Comma(int64(n)) + " " + noun
 }
 
-// Big returns a number with its thousands set apart.
-func Big(n *big.Int) string { return humanize.BigComma(new(big.Int).Set(n)) }
+// Big returns a number with its thousands set apart, or rounded if it would fill a line.
+func Big(n *big.Int) string {
+	if n.BitLen() > 200 {
+		return fmt.Sprintf("about %.3g", new(big.Float).SetInt(n))
+	}
+	return humanize.BigComma(new(big.Int).Set(n))
+}
 
 // CountBig is [Count] for a number of any size.
 func CountBig(n *big.Int, noun string) string {
