@@ -35,7 +35,7 @@ var mutants = []mutant{
 	{"steps are not counted behind a blocked message", "explore/quotient.go", "if !q.Steps ||", "if true ||"},
 	{"a dropped message counts as a step", "explore/expand.go", "dropped += purged.B", ""},
 	{"merged states have the same views", "explore/quotient.go", "n.bisimilar(p, views)", "n.bisimilar(p, nil)"},
-	{"merged states send the same messages", "explore/world.go", "state.AppendString(appendInts(shape, send.Channel), send.Msg)", "appendInts(shape, send.Channel)"},
+	{"merged states send the same messages", "explore/world.go", "state.AppendString(appendInts(out, send.Channel), send.Msg)", "appendInts(out, send.Channel)"},
 	{"merged states lead to merged states", "explore/quotient.go", "class = uint64(of[j]) + 1", "class = 1"},
 	{"states are not merged while they are counted", "explore/quotient.go", "if !q.LocalStates {", "if true {"},
 	{"a new local state voids the merging", "explore/quotient.go", "r.tainted = true", ""},
