@@ -109,8 +109,8 @@ func TestTrapsForReductions(t *testing.T) {
 			"1 idle - leads 0!m 0!m", "0 idle - a", "0 idle - b", "0 a ?m a2", "0 b ?m b2", "0 a2 ?m follows", "0 b2 ?m leads",
 		}},
 		{"two states differ only on a rare message", "edges:1>0", "no-leftovers", model.Block, []string{
-			"0 idle - a", "0 idle - b", "0 idle ?m idle", "0 a ?m a", "1 idle - rare", "1 rare - w 0!m",
-			"1 idle - w", "1 idle - x", "1 idle - y", "1 idle - z",
+			"0 idle - a", "0 idle - b", "0 idle ?m idle", "0 a ?m a",
+			"1 idle - w", "1 idle - x", "1 idle - rare", "1 idle - y", "1 idle - z", "1 rare - w 0!m",
 		}},
 	} {
 		t.Run(trap.name, func(t *testing.T) {
