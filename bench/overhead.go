@@ -36,6 +36,9 @@ func (b *bench) check(system model.System, g topology.Graph, options ...recount.
 func (b *bench) overhead() {
 	b.row("algorithm|instances|the default's worst time against unreduced|on|states|unreduced")
 	for _, a := range algorithms.All() {
+		if m, _ := a.Bind(a.DefaultNetwork()); m.Traits().Daemon != "" {
+			continue // no reduction applies
+		}
 		worst, where, instances := 0.0, "", 0
 		for _, spec := range []string{"ring:3..12", "biring:3..9", "complete:3..8", "hypercube:2..4", "star:4..9", "grid:2x3..5"} {
 			for g := range topology.ParseFamily(spec).Descending().All() {

@@ -3,6 +3,7 @@ package explore
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/model"
@@ -45,6 +46,26 @@ func (d *dense) unpack(number uint32, values []uint32) {
 	}
 }
 
+// next changes the values of a state into those of the following one.
+func (d *dense) next(values []uint32) {
+	for p := len(values) - 1; p >= 0; p-- {
+		if values[p]++; values[p] < d.sizes[p] {
+			return
+		}
+		values[p] = 0
+	}
+}
+
+// loadDense unpacks a state of a dense graph, which most often follows the last.
+func (x *expander) loadDense(s uint32) {
+	if s == x.following && s > 0 {
+		x.dense.next(x.values)
+	} else {
+		x.dense.unpack(s, x.values)
+	}
+	x.following = s + 1
+}
+
 // jump returns what an outcome adds to a state's number.
 func (d *dense) jump(o *outcome) uint32 { return (o.next - o.from) * d.strides[o.node] }
 
@@ -69,7 +90,7 @@ func (t *tables) tabulate(proceed func(more int64) error) (closed bool, err erro
 	for p := range t.scopes {
 		cells := 1.0
 		for _, field := range t.scopes[p].fields {
-			t.scopes[p].strides = append(t.scopes[p].strides, uint32(min(cells, math.MaxUint32)))
+			t.scopes[p].digits = append(t.scopes[p].digits, struct{ field, stride uint32 }{field, uint32(min(cells, math.MaxUint32))})
 			cells *= float64(len(domains[field]))
 		}
 		if total += cells; total > maxCells {
@@ -149,14 +170,25 @@ func (g *Graph) appendTargets(out []uint32, s uint32) []uint32 {
 		g.edgesOf(w, 1, func(int) uint32 { return s }, func(e edge) { out = append(out, e.to) })
 		return out
 	}
-	g.dense.unpack(s, w.values)
-	situations, scopes := g.situations, g.scopes
+	return w.denseTargets(out, s)
+}
+
+// denseTargets is [Graph.appendTargets] for a dense graph in which one node moves at a time.
+func (x *expander) denseTargets(out []uint32, s uint32) []uint32 {
+	x.loadDense(s)
+	situations, scopes, values := x.situations, x.scopes, x.values
+	count, several := len(out), uint32(0)
+	out = slices.Grow(out, len(scopes))[:count+len(scopes)]
 	for p := range scopes {
 		// Whether a node is enabled is anyone's guess, so that takes no branch.
-		now := &situations[scopes[p].cells[scopes[p].cell(w.values)]]
-		out = append(out, s+now.jump)[:len(out)+int(min(now.B, 1))]
-		for alt := uint32(1); alt < now.B; alt++ {
-			out = append(out, s+g.dense.jump(&g.outcomes[now.A+alt]))
+		now := &situations[scopes[p].cells[scopes[p].cell(values)]]
+		out[count], several = s+now.jump, several|now.B
+		count += int((uint64(now.B) + math.MaxUint32) >> 32)
+	}
+	out = out[:count]
+	for p := 0; several > 1 && p < len(scopes); p++ {
+		for now, alt := x.situation(p), uint32(1); alt < now.B; alt++ {
+			out = append(out, s+x.dense.jump(&x.outcomes[now.A+alt]))
 		}
 	}
 	return out

@@ -146,7 +146,7 @@ func (d *Diagrams) where(f *mdd.Forest, widths []int, level int, test func(s *si
 	return f.Where(widths, levels, func(vector []uint32) bool {
 		cell := uint32(0)
 		for i, level := range levels[1:] {
-			cell += vector[level] * s.strides[i]
+			cell += vector[level] * s.digits[i].stride
 		}
 		return test(&d.g.situations[s.cells[cell]], vector[stride*level:])
 	})

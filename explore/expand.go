@@ -15,7 +15,6 @@ type expander struct {
 	persistent          persistent
 
 	// How to expand the next state.
-	counting bool     // in a dense graph, only count the steps of single nodes, as skipped
 	reducing bool     // take only a persistent set of steps
 	after    *outcome // see [expander.commutes]; nil to follow every step
 
@@ -35,6 +34,7 @@ type expander struct {
 	scene     []byte // the nodes' sights
 	sceneSeen bool   // the goals have looked at it
 	text      []byte
+	following uint32 // in a dense graph, the state after the one in values
 	picked    []*outcome
 	moving    []bool
 }
@@ -76,7 +76,7 @@ func (x *expander) missed(kind missKind, where, a, b uint32) {
 // load unpacks a key into values.
 func (x *expander) load(key state.Key) {
 	if x.dense != nil {
-		x.dense.unpack(key[0], x.values)
+		x.loadDense(key[0])
 	} else {
 		x.layout.Unpack(key, x.values)
 	}

@@ -103,7 +103,7 @@ func (g *Graph) LocalStates() []int { return g.counts()[:len(g.nodes)] }
 
 // successors has a worker append all the successors that a state has in the graph.
 func (g *Graph) successors(w *worker, s uint32) bool {
-	w.counting, w.reducing, w.after = false, s >= g.reducedFrom, nil
+	w.reducing, w.after = s >= g.reducedFrom, nil
 	return w.expand(g.key(w, s))
 }
 

@@ -1,6 +1,10 @@
 package explore
 
-import "github.com/recount/recount/model"
+import (
+	"slices"
+
+	"github.com/recount/recount/model"
+)
 
 // The methods here need a complete, unreduced graph. Each returns a run that shows
 // what it looks for, or nil if there is none. Their errors are limits, or impure
@@ -118,12 +122,19 @@ func (g *Graph) Endless() (*model.Run, error) {
 // the run may also end in a state that passes both.
 func (sp *space) trap(inside, through func(uint32) bool, ends bool) (*model.Run, error) {
 	passes := func(test func(uint32) bool, s uint32) bool { return test == nil || test(s) }
+	stuck := func(s uint32) bool { return ends && sp.g.isEnd(sp.base(s)) && passes(inside, s) && passes(through, s) }
+	if sp.size == sp.g.States() { // its states are the graph's, and its edges some of the graph's
+		if none, err := sp.g.plainlyAcyclic(inside); err != nil {
+			return nil, err
+		} else if none && !slices.ContainsFunc(sp.g.ends, stuck) {
+			return nil, nil
+		}
+	}
 	defer sp.g.release(len(sp.g.frees))
 	part, err := sp.g.numbers(sp.size)
 	if err != nil {
 		return nil, err
 	}
-	stuck := func(s uint32) bool { return ends && sp.g.isEnd(sp.base(s)) && passes(inside, s) && passes(through, s) }
 	some := false
 	for s := range uint32(sp.size) {
 		if !passes(inside, s) {

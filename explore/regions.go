@@ -85,7 +85,7 @@ func (g *Graph) members(r *Region) (in []bool, err error) {
 		for i := 0; i < len(bits) && in[s]; i++ {
 			passed := 0
 			for p := 0; p < len(g.scopes) && passed <= r.Counts[i].Exactly; p++ {
-				passed += int(w.situation(p).passes >> bits[i] & 1)
+				passed += int(w.situation(p).passes >> (bits[i] & 63) & 1)
 			}
 			in[s] = passed == r.Counts[i].Exactly
 		}

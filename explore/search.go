@@ -165,10 +165,18 @@ func (g *Graph) sweep(w *worker, from, to uint32) bool {
 
 // visit expands a state, unless the tables miss something.
 func (g *Graph) visit(w *worker, s uint32) bool {
+	if g.dense != nil && !w.together && len(g.watch.views) == 0 { // there is nothing to learn or to find
+		w.ready = w.denseTargets(w.ready[:0], s)
+		if w.transitions += int64(len(w.ready)); len(w.ready) == 0 {
+			w.ends = append(w.ends, s)
+		}
+		w.ready = w.ready[:0]
+		return true
+	}
 	if w.reducing, w.after = s >= g.reducedFrom, nil; !w.reducing && g.scopes == nil && g.Depth() > 0 {
 		w.after = &g.outcomes[g.set.Note(s)]
 	}
-	if w.counting = g.dense != nil; !w.expand(g.key(w, s)) || w.fault == tooManyWays {
+	if !w.expand(g.key(w, s)) || w.fault == tooManyWays {
 		return false
 	}
 	if len(w.offers) == 0 && w.fault == 0 {

@@ -24,7 +24,7 @@ type scope struct {
 	// tabulated, the first field varying fastest; else in few if they fit in a pair
 	// of numbers; else in many.
 	cells   []uint32
-	strides []uint32
+	digits  []struct{ field, stride uint32 }
 	few     state.PairMap
 	many    state.Interner
 	numbers []uint32 // by number in many
@@ -53,9 +53,8 @@ func (s *scope) bytes() int64 {
 }
 
 func (s *scope) cell(values []uint32) (index uint32) {
-	strides := s.strides[:len(s.fields)]
-	for i, field := range s.fields {
-		index += values[field] * strides[i]
+	for _, digit := range s.digits {
+		index += values[digit.field] * digit.stride
 	}
 	return index
 }

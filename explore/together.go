@@ -42,10 +42,6 @@ func (x *expander) outcomesOf(move uint32) []*outcome {
 func (x *expander) combine(key state.Key) {
 	if !x.together {
 		for _, of := range x.offers {
-			if x.counting {
-				x.skipped += int(of.B)
-				continue
-			}
 			for move := of.A; move < of.A+of.B; move++ {
 				x.rewrite(x.successor(key), &x.outcomes[move])
 				x.labels, x.moves = append(x.labels, label{move, 1, 1}), append(x.moves, move)

@@ -39,7 +39,7 @@ type Set struct {
 }
 
 // ErrFull is returned when a set cannot hold any more keys.
-var ErrFull = errors.New("more than 1.6 billion states do not fit in the visited set")
+var ErrFull = errors.New("more than 1.7 billion states do not fit in the visited set")
 
 const (
 	firstSlots = 256
@@ -109,7 +109,7 @@ func (s *Set) Repack(r *Rewrite, spread Spread) error {
 
 // rebuild makes a new table. If it fails, the set is as it was.
 func (s *Set) rebuild(slots int, r *Rewrite, spread Spread) error {
-	room, words := slots/4*3, s.words
+	room, words := slots/5*4, s.words
 	if r != nil {
 		words = r.to
 	}

@@ -141,8 +141,8 @@ func (f *Forest) rehash(size int) {
 	size = max(size, 1<<8, 1<<bits.Len(uint(2*f.count)))
 	f.unique.Free()
 	f.cache.Free()
-	f.Pause(12 * int64(size))
-	if err := errors.Join(f.unique.Grow(size), f.cache.Grow(2*size)); err != nil {
+	f.Pause(36 * int64(size))
+	if err := errors.Join(f.unique.Grow(size), f.cache.Grow(8*size)); err != nil {
 		f.unique.Free()
 		f.cache.Free()
 		must(err)

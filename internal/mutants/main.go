@@ -46,6 +46,7 @@ var mutants = []mutant{
 	{"weak fairness excuses an actor that is ever disabled", "explore/fairness.go", " || fairness == model.Weak && states < len(members(k))", " || states < 0"},
 	{"strong fairness splits an unfair component again", "explore/fairness.go", "again = true", "part[s] = unknown"},
 	{"a run that ends stays in its last state", "explore/liveness.go", "return ends && sp", "return false && sp"},
+	{"a quick search for cycles that gives up proves nothing", "explore/acyclic.go", " && !gaveUp.Load(), err", ", err"},
 	{"diagrams find a stuck configuration", "explore/diagram_runs.go", "; stuck != mdd.Empty {", "; false {"},
 	{"tables prove termination only if loops consume", "explore/cycles.go", "ends = false", ""},
 	{"... and no message brings itself about", "explore/cycles.go", "return ends && (len(order) == 0 || int(slices.Max(order)) == len(order))", "_ = order; return ends"},
