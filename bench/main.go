@@ -43,7 +43,7 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	b := &bench{out: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0), done: map[string]timing{}}
-	flag.IntVar(&b.runs, "runs", 1, "run everything so many times, and keep the fastest")
+	flag.IntVar(&b.runs, "runs", 1, "run everything at least so many times, and keep the fastest")
 	flag.DurationVar(&b.within, "within", time.Minute, "in reach, which runs only if named, the time that a check may take")
 	flag.StringVar(&b.only, "only", "", "in reach, a regular expression for the lines to run, such as central$")
 	flag.Parse()

@@ -45,13 +45,14 @@ func (b *bench) command(dir string, args ...string) (t timing) {
 	return t
 }
 
-// fastest runs a program of the working directory.
+// fastest runs a program of the working directory, again and again if it is short.
 func (b *bench) fastest(commandLine string) timing {
 	args := strings.Fields(commandLine)
 	args[0] = filepath.Join(b.dir, args[0])
 	best := b.command(b.dir, args...)
-	for range b.runs - 1 {
-		if t := b.command(b.dir, args...); t.seconds < best.seconds {
+	for run, total := 1, best.seconds; b.err == nil && (run < b.runs || total < 3); run++ {
+		t := b.command(b.dir, args...)
+		if total += t.seconds; t.seconds < best.seconds {
 			best = t
 		}
 	}
