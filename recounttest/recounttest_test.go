@@ -1,6 +1,7 @@
 package recounttest_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"path/filepath"
@@ -81,7 +82,7 @@ func TestOnlyHoldsPasses(t *testing.T) {
 
 func TestGeneratorsShrinkToTheSmallestFailure(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := flag.Set("rapid.nofailfile", "true"); err != nil {
+	if err := errors.Join(flag.Set("rapid.nofailfile", "true"), flag.Set("rapid.seed", "1")); err != nil {
 		t.Fatal(err)
 	}
 	smallest := func(networks recounttest.Networks, fails func(*rapid.T, topology.Graph)) (last topology.Graph) {
