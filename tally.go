@@ -20,7 +20,7 @@ type tally struct {
 	winners  map[int]bool
 	set      map[string]string
 	varied   string // the parameter that takes so many settings in turn
-	settings int64
+	settings int
 	partial  bool // some instance was not searched in full
 }
 
@@ -30,7 +30,7 @@ func newTally(family topology.Family, set map[string]string, varied string, sett
 			Schema: Schema, Total: family.Len() * int64(settings), PerClass: family.PerClass(), Bounds: map[string]int{}, Sizes: []Size{},
 			States: new(big.Int), Transitions: new(big.Int),
 		},
-		set: set, varied: varied, settings: int64(settings), overall: map[props.Measure]Span{}, winners: map[int]bool{},
+		set: set, varied: varied, settings: settings, overall: map[props.Measure]Span{}, winners: map[int]bool{},
 	}
 }
 
@@ -40,14 +40,7 @@ func (t *tally) add(g topology.Graph, r Result) bool {
 		t.Setup, t.NeverFired = r.Instance.Setup, slices.Clone(r.NeverFired)
 		t.Set = t.set
 	}
-	row := Size{Nodes: g.N(), Measures: map[props.Measure]Span{}}
-	if t.varied != "" {
-		row.Set = t.varied + "=" + r.Instance.Set[t.varied]
-	}
-	if len(t.Sizes) < int(t.settings) || t.Sizes[len(t.Sizes)-int(t.settings)].Nodes != g.N() {
-		t.Sizes = append(t.Sizes, row)
-	}
-	size := &t.Sizes[(len(t.Sizes)-1)/int(t.settings)*int(t.settings)+int(t.Instances%t.settings)]
+	size := t.row(g.N(), r.Instance.Set)
 	t.addFindings(r.Properties)
 	cutOff := r.Limit == "timeout" || r.Limit == "interrupt"
 	switch {
@@ -77,6 +70,20 @@ func (t *tally) add(g topology.Graph, r Result) bool {
 		}
 	}
 	return !cutOff
+}
+
+// row returns the next instance's row of the table. Each number of nodes has a row
+// for each setting, and the settings come in turn.
+func (t *tally) row(nodes int, set map[string]string) *Size {
+	if len(t.Sizes) < t.settings || t.Sizes[len(t.Sizes)-t.settings].Nodes != nodes {
+		row := Size{Nodes: nodes, Measures: map[props.Measure]Span{}}
+		if t.varied != "" {
+			row.Set = t.varied + "=" + set[t.varied]
+		}
+		t.Sizes = append(t.Sizes, row)
+	}
+	first := (len(t.Sizes) - 1) / t.settings * t.settings
+	return &t.Sizes[first+int(t.Instances%int64(t.settings))]
 }
 
 // addFindings keeps each property's worst verdict, and its first counterexample.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/recount/recount/internal/words"
 	"github.com/recount/recount/state"
 )
 
@@ -66,7 +67,7 @@ func (p *page) move(number string, m *Move) {
 		head += ", then " + strings.Join(m.Retried, ", ")
 	}
 	if len(m.Choices) > 0 {
-		head += fmt.Sprintf(" (choosing %v)", strings.Trim(fmt.Sprint(m.Choices), "[]"))
+		head += " (choosing " + words.Numbers(m.Choices, " ") + ")"
 	}
 	p.line("%s", head)
 	const indent = "       "

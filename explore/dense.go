@@ -144,7 +144,7 @@ func (s *searcher) fromEverywhere() (*Graph, error) {
 	if n := starts.Len(); !n.IsInt64() || n.Int64() > maxStarts {
 		return nil, tooManyStarts("there are too many configurations to visit one by one")
 	}
-	t := s.tables(s.query.Goals, nil)
+	t := s.tables(nil)
 	g := emptyGraph(s.ctx, t, s.opts)
 	closed, err := t.tabulate(func(more int64) error { return g.proceed("tabulating", more) })
 	if closed {
@@ -160,7 +160,7 @@ func (s *searcher) fromEverywhere() (*Graph, error) {
 	if g.Close(); err != nil {
 		return nil, err
 	}
-	return s.graph(s.query.Goals, nil), nil
+	return s.graph(nil), nil
 }
 
 // appendTargets appends the states that one has a step to.

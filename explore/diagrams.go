@@ -55,7 +55,7 @@ func NewDiagrams(ctx context.Context, m model.Machine, q Query, opts Options) (*
 		return nil, nil
 	}
 	s := newSearcher(ctx, m, q, opts)
-	d := &Diagrams{g: emptyGraph(ctx, s.tables(nil, nil), s.opts), regions: map[*Region]*mdd.Set{}, worst: map[*Region]int{}, budget: math.MaxInt}
+	d := &Diagrams{g: emptyGraph(ctx, s.tables(nil), s.opts), regions: map[*Region]*mdd.Set{}, worst: map[*Region]int{}, budget: math.MaxInt}
 	if closed, err := d.g.tabulate(func(more int64) error { return d.g.proceed("tabulating", more) }); !closed {
 		return nil, err
 	}

@@ -20,8 +20,8 @@ var machineMemory = sync.OnceValue(state.MachineMemory)
 func DefaultMemory() int64 { return machineMemory() / 4 * 3 }
 
 // Search explores a machine's states breadth-first. Its error is a fault that no one
-// run leads to, a [*FaultyStart], or a [*Limit] that refuses the search. Other faults and limits end the search, and
-// are kept in the graph.
+// run leads to, a [*FaultyStart], or a [*Limit] that refuses the search. Other
+// faults and limits end the search, and are kept in the graph.
 func Search(ctx context.Context, m model.Machine, q Query, opts Options) (*Graph, error) {
 	s := newSearcher(ctx, m, q, opts)
 	g, err := s.search()
@@ -118,20 +118,20 @@ const tooManyLocals = "there are too many local states to analyse"
 // maxPasses bounds the passes that a wrong guess at the world can waste.
 const maxPasses = 12
 
-func (s *searcher) tables(goals []Goal, q *quotient) *tables {
-	t := newTables(s.machine, &s.audit, q, newWatch(goals))
+func (s *searcher) tables(q *quotient) *tables {
+	t := newTables(s.machine, &s.audit, q, newWatch(s.query.Goals))
 	t.tests = s.query.Tests()
 	return t
 }
 
-func (s *searcher) graph(goals []Goal, q *quotient) *Graph {
-	return newGraph(s.ctx, s.tables(goals, q), s.starts, s.opts)
+func (s *searcher) graph(q *quotient) *Graph {
+	return newGraph(s.ctx, s.tables(q), s.starts, s.opts)
 }
 
 func (s *searcher) enough(g *Graph) bool { return s.query.Enough != nil && s.query.Enough(g) }
 
 func (s *searcher) unreduced() *Graph {
-	g := s.graph(s.query.Goals, nil)
+	g := s.graph(nil)
 	g.run(s.enough)
 	return g
 }
@@ -184,7 +184,7 @@ func (g *Graph) isReduced() bool { return g.pruned || g.quotient != nil }
 // pass searches with the current quotient, and reports whether to start again.
 func (s *searcher) pass(mayAnalyse bool) (g *Graph, again bool) {
 	q := s.quotient
-	if g = s.graph(s.query.Goals, q); q != nil || s.opts.Eager {
+	if g = s.graph(q); q != nil || s.opts.Eager {
 		g.reducedFrom = 0
 	} else {
 		g.scout = &scout{}

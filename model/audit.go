@@ -31,7 +31,8 @@ type situation struct {
 }
 
 type call struct {
-	situation
+	pos      int
+	s        Local
 	inbox    []Letter[Message]
 	outcomes []Outcome
 }
@@ -55,10 +56,10 @@ func (a *Auditor) Fire(m Machine, pos int, s Local, inbox []Letter[Message]) ([]
 		return first, err
 	}
 	if len(a.early) < a.Thorough {
-		a.early = append(a.early, call{situation{pos: pos, s: s}, slices.Clone(inbox), first})
+		a.early = append(a.early, call{pos, s, slices.Clone(inbox), first})
 	}
 	for i := a.repeats(m, first); i > 0 && err == nil; i-- {
-		err = call{situation{pos: pos, s: s}, inbox, first}.repeat(m)
+		err = call{pos, s, inbox, first}.repeat(m)
 	}
 	a.caught = cmp.Or(a.caught, err)
 	return first, err

@@ -89,11 +89,14 @@ func (c *checker) begin(engine string) {
 func (c *checker) withDiagrams(q explore.Query) error {
 	c.begin("diagrams")
 	d, err := explore.NewDiagrams(c.ctx, c.machine, q, c.Options)
-	if d == nil {
+	if err != nil {
 		if err = c.cutShort(err); err != nil {
 			return err
 		}
 		return c.conclude()
+	}
+	if d == nil { // they do not apply
+		return nil
 	}
 	defer d.Close()
 	c.engine, c.report.States, c.report.Transitions, c.report.Complete = d, d.States(), d.Transitions(), true
